@@ -1,0 +1,1 @@
+"""From a picture of a gallery to a tile per person, followed over time."""

@@ -1,0 +1,90 @@
+"""How much a rectangle looks like a tile, from edges and faces together."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from meetbot.geometry import Box, Floats
+from meetbot.tiles.edges import Edges, Positions
+
+BREAK_EVEN_OUTLINE = 0.62
+FACE_BONUS = 0.35
+CROWD_PENALTY = 0.3
+CONTENT_BONUS = 0.12
+ASPECTS = (0.4, 2.4)
+FACE_TO_TILE_HEIGHT = (0.09, 1.1)
+LINES_PER_SIDE = 12
+
+
+class Evidence:
+    """All coordinates are in the working pixels of `edges`."""
+
+    def __init__(self, edges: Edges, faces: Sequence[Box]) -> None:
+        self.edges, self.faces = edges, faces
+        self._x, self._y, self._size = np.array([(*f.centre, f.h) for f in faces]).reshape(-1, 3).T
+
+    def _count_faces(self, left: Positions, top: Positions, right: Positions, bottom: Positions) -> Floats:
+        def between(low: Positions, at: Floats, high: Positions) -> Floats:
+            inset = 0.3 * self._size
+            inside = (np.expand_dims(low, -1) < at - inset) & (at + inset < np.expand_dims(high, -1))
+            return np.asarray(inside, np.float32)
+
+        tall_enough = self._size > FACE_TO_TILE_HEIGHT[0] * np.expand_dims(np.subtract(bottom, top), -1)
+        count: Floats = np.vecdot(between(left, self._x, right), between(top, self._y, bottom) * tall_enough)
+        return count
+
+    def gain(self, left: Positions, top: Positions, right: Positions, bottom: Positions) -> Floats:
+        """Above zero for rectangles that are more likely tiles than not."""
+        faces = self._count_faces(left, top, right, bottom)
+        dx, dy = np.subtract(right, left) / 5, np.subtract(bottom, top) / 5
+        # A camera-off tile has a name or picture in its middle; the ground has nothing.
+        content = self.edges.detail(left + dx, top + dy, right - dx, bottom - dy) > 0.01
+        gain: Floats = (
+            self.edges.outline(left, top, right, bottom)
+            - BREAK_EVEN_OUTLINE
+            + np.where(faces > 0, FACE_BONUS - CROWD_PENALTY * (faces - 1), 0)
+            + CONTENT_BONUS * content
+        )
+        return gain
+
+    def score(self, tiles: Sequence[Box]) -> float:
+        """Gain weighted by outline length, so that a whole grid beats any part or merger of it."""
+        if not tiles:
+            return 0.0
+        x, y, w, h = np.array(tiles).T
+        return float(self.gain(x, y, x + w, y + h) @ (w + h))
+
+    def rectangles_around(self, face: Box, most: int) -> list[Box]:
+        """The likeliest tiles for one face, best first."""
+        x, y = face.centre
+        reach, span, inset = round(face.h / FACE_TO_TILE_HEIGHT[0]), 1.2 * face.h, face.h // 5
+
+        def lines(across: bool, start: int, direction: int) -> Positions:
+            family, middle = (self.edges.horizontal, x) if across else (self.edges.vertical, y)
+            start = min(max(start, 0), family.count - 1)
+            outwards = range(start, start + direction * reach, direction)
+            return family.strongest(outwards, middle - span, middle + span, LINES_PER_SIDE)
+
+        left, right, top, bottom = np.ix_(
+            np.asarray(lines(False, face.x + inset, -1)),
+            np.asarray(lines(False, face.right - inset, 1)),
+            np.asarray(lines(True, face.y + inset, -1)),
+            np.asarray(lines(True, face.bottom - inset, 1)),
+        )
+        width, height = right - left, np.maximum(1, bottom - top)
+        plausible = (
+            (width > ASPECTS[0] * height)
+            & (width < ASPECTS[1] * height)
+            & (face.h > FACE_TO_TILE_HEIGHT[0] * height)
+            & (face.h < FACE_TO_TILE_HEIGHT[1] * height)
+        )
+        gains = np.where(plausible, self.gain(left, top, right, bottom), 0)
+        found: list[Box] = []
+        for flat in np.argsort(-gains, axis=None)[: 40 * most]:
+            i, j, k, m = np.unravel_index(flat, gains.shape)
+            if gains[i, j, k, m] < FACE_BONUS or len(found) == most:
+                break
+            box = Box.between(*(int(v) for v in (left.flat[i], top.flat[k], right.flat[j], bottom.flat[m])))
+            if all(box.overlap(other) < 0.9 for other in found):
+                found.append(box)
+        return found

@@ -1,0 +1,72 @@
+"""Grows one tile into the regular grid that it belongs to."""
+
+import numpy as np
+
+from meetbot.geometry import Box, Floats
+from meetbot.tiles.edges import Lines
+from meetbot.tiles.evidence import Evidence
+
+WIDEST_PITCH = {"across": 1.45, "down": 1.2}  # across, a 4:3 feed's bars may look like a gap
+SHORT_ROW_PENALTY = 0.25  # for any row but the last
+
+
+def _pitch(lines: Lines, start: int, size: int, along: tuple[int, int], widest: float) -> float:
+    """The spacing at which copies of a tile's two borders meet the most edges."""
+    pitches = np.arange(size - 1, size * widest + 4, 0.25)[:, None]
+    reach = lines.count // size + 1
+    steps = np.array([step for step in range(-reach, reach + 1) if step])
+    starts = start + pitches * steps
+    support = (lines.support(starts, *along) + lines.support(starts + size, *along)) / 2
+    fit = (np.maximum(0, support - 0.4) / np.sqrt(np.abs(steps))).sum(axis=1)
+    # The middle of a plateau leaves the most room for rounding at the far end of the grid.
+    fit = np.convolve(fit, [0.1, 0.2, 0.4, 0.2, 0.1], "same") - 1e-4 * pitches[:, 0]
+    return float(pitches[fit.argmax(), 0])
+
+
+def _best_run(full: list[float], last: list[float], seed: int) -> tuple[float, int, int]:
+    """The total, first row and last row of the best run of rows through the seed's."""
+    first = max(range(seed + 1), key=lambda row: (sum(full[row:seed]), row))
+    end = max(range(seed, len(full)), key=lambda row: (sum(full[seed:row]) + last[row], -row))
+    return sum(full[first:end]) + last[end], first, end
+
+
+def _best_grid(gains: Floats, seed_row: int, seed_column: int) -> list[tuple[int, int]]:
+    """The cells of the best grid. Columns go in half steps, as short rows are centred."""
+    best_total, best_cells = 0.0, [(seed_row, seed_column)]
+    for first in range(seed_column + 1):
+        for last in range(first, gains.shape[1], 2):
+            if last < seed_column:
+                continue
+            centred = [range(first + cut, last - cut + 1, 2) for cut in range((last - first) // 2 + 1)]
+            flush_left = [range(first, end + 1, 2) for end in range(first, last, 2)]
+            shapes = centred + flush_left
+            sums = np.stack([gains[:, s.start : s.stop : 2].sum(axis=1) for s in shapes], axis=1)
+            inner = sums[:, : len(centred)].copy()
+            inner[:, 1:] -= SHORT_ROW_PENALTY
+            total, top, bottom = _best_run(inner.max(1).tolist(), sums.max(1).tolist(), seed_row)
+            if total > best_total:
+                best_total = total
+                best_cells = [
+                    (row, column)
+                    for row in range(top, bottom + 1)
+                    for column in shapes[(sums if row == bottom else inner)[row].argmax()]
+                ]
+    return best_cells
+
+
+def _positions(start: int, size: int, step: float, limit: int) -> tuple[Floats, int]:
+    """Every place at which a tile fits the frame, and which of them is `start`."""
+    slack = 0.12 * size  # a screenshot or window may cut off the edge of a tile
+    before, after = int((start + slack) // step), int((limit + slack - start - size) // step)
+    return start + step * np.arange(-before, max(0, after) + 1, dtype=np.float64), before
+
+
+def grow(seed: Box, evidence: Evidence) -> list[Box]:
+    edges = evidence.edges
+    across = _pitch(edges.vertical, seed.x, seed.w, (seed.y, seed.bottom), WIDEST_PITCH["across"])
+    down = _pitch(edges.horizontal, seed.y, seed.h, (seed.x, seed.right), WIDEST_PITCH["down"])
+    xs, seed_column = _positions(seed.x, seed.w, across / 2, edges.width)
+    ys, seed_row = _positions(seed.y, seed.h, down, edges.height)
+    gains = evidence.gain(xs[None], ys[:, None], xs[None] + seed.w, ys[:, None] + seed.h)
+    cells = _best_grid(gains, seed_row, seed_column)
+    return [Box(round(xs[column]), round(ys[row]), seed.w, seed.h) for row, column in cells]

@@ -1,0 +1,11 @@
+"""Where the shipped weights are. MODEL_CARD.md describes them."""
+
+from pathlib import Path
+
+_FOLDER = Path(__file__).parent
+
+EXPRESSION = _FOLDER / "expression.onnx"
+BLAZEFACE = _FOLDER / "mediapipe" / "blazeface.tflite"
+MESH_TRUNK = _FOLDER / "mediapipe" / "mesh_trunk.tflite"
+MESH_EYES = _FOLDER / "mediapipe" / "mesh_eyes.tflite"
+MESH_EYE_REGIONS = _FOLDER / "mediapipe" / "mesh_eyes.json"
