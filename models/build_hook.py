@@ -96,7 +96,10 @@ class FetchFaceModels(BuildHookInterface):  # type: ignore[misc]
         target = Path(self.root, "models", "meetbot_models", "mediapipe")
         if (target / "NOTICE").exists() and (target / "NOTICE").read_text() == NOTICE:
             return
-        with tempfile.TemporaryDirectory() as cache, zipfile.ZipFile(_download(Path(cache))) as wheel:
+        with (
+            tempfile.TemporaryDirectory() as cache,
+            zipfile.ZipFile(_download(Path(cache))) as wheel,
+        ):
             files = _split_mesh(wheel.read(MESH))
             files["blazeface.tflite"] = wheel.read(DETECTOR)
             files["LICENSE"] = wheel.read(f"mediapipe-{RELEASE}.dist-info/LICENSE")

@@ -3,14 +3,11 @@
 from enum import Enum
 from typing import NamedTuple
 
+from meetbot.cues.ledger import ramp
+
 EXPRESSIONS = ("neutral", "happy", "surprise", "sad", "angry", "disgust", "fear", "contempt")
 EYES_SHUT_GAP = 0.08
 EYES_WIDE_GAP = 0.28
-
-
-def ramp(value: float, start: float, end: float) -> float:
-    """0 at `start`, 1 at `end`, a straight line between them and flat outside."""
-    return min(1.0, max(0.0, (value - start) / (end - start)))
 
 
 class Cues(NamedTuple):
@@ -31,7 +28,7 @@ class Cues(NamedTuple):
 
     @property
     def eyes_open(self) -> float:
-        return ramp(self.eye_gap, EYES_SHUT_GAP, EYES_WIDE_GAP)
+        return float(ramp(self.eye_gap, EYES_SHUT_GAP, EYES_WIDE_GAP))
 
 
 class Sight(Enum):
@@ -45,6 +42,11 @@ class Sight(Enum):
     DARK = "too dark"
     SMALL = "too small"
     PRESENTER = "host or presenter"
+
+    @property
+    def is_known(self) -> bool:
+        """Whether it says anything about the person's attention."""
+        return self in (Sight.FACE, Sight.HIDDEN, Sight.EMPTY)
 
 
 class Sighting(NamedTuple):

@@ -39,7 +39,9 @@ class Window(NamedTuple):
         x, y = points[:, 0], points[:, 1]
         left, right, top, bottom = float(x.min()), float(x.max()), float(y.min()), float(y.max())
         side = MARGIN * max(right - left, bottom - top)
-        return cls((left + right) / 2, (top + bottom) / 2, side, tilt_of(points, *OUTER_EYE_CORNERS))
+        return cls(
+            (left + right) / 2, (top + bottom) / 2, side, tilt_of(points, *OUTER_EYE_CORNERS)
+        )
 
     def transform(self, side: int) -> Floats:
         """The 2x3 map from a crop's coordinates to the picture's."""
@@ -98,16 +100,15 @@ class FaceMesh:
         self._trunk = Network(meetbot_models.MESH_TRUNK)
         self._eyes = Network(meetbot_models.MESH_EYES)
         self._regions = [
-            _EyeRegion(np.array(eye["subset_idxs"]), eye["left_rotation_idx"], eye["right_rotation_idx"])
+            _EyeRegion(
+                np.array(eye["subset_idxs"]), eye["left_rotation_idx"], eye["right_rotation_idx"]
+            )
             for eye in json.loads(meetbot_models.MESH_EYE_REGIONS.read_bytes())
         ]
 
-    def __call__(self, picture: Image, window: Window) -> tuple[Floats, float] | None:
-        """Points (470, 3) in the picture's pixels and the log-odds of a face, if there is one."""
+    def __call__(self, picture: Image, window: Window) -> tuple[Floats, float]:
+        """Points (470, 3) in the picture's pixels, and the log-odds that they are of a face."""
         mesh, flag, features = self._trunk(exposed(window.crop(picture, SIDE)))
-        presence = float(flag.item())
-        if presence < 0:
-            return None
         points = np.empty((POINTS, 3), np.float32)
         points[: IRISES[0]] = mesh.reshape(-1, 3)
 
@@ -125,4 +126,4 @@ class FaceMesh:
 
         points[:, :2] = _apply(window.transform(SIDE), points[:, :2])
         points[:, 2] *= window.side / SIDE
-        return points, presence
+        return points, float(flag.item())

@@ -27,7 +27,9 @@ class Lines:
 
     def __init__(self, picture: Image) -> None:
         blue, green, red = cv2.split(cv2.absdiff(picture[1:], picture[:-1]))
-        step = cv2.copyMakeBorder(cv2.max(cv2.max(blue, green), red), 3, 3, 0, 0, cv2.BORDER_CONSTANT)
+        step = cv2.copyMakeBorder(
+            cv2.max(cv2.max(blue, green), red), 3, 3, 0, 0, cv2.BORDER_CONSTANT
+        )
         here = step[2:-2]
         # Scaling can split a border between two lines; shading spreads over many.
         peak = here > cv2.max(step[1:-3], step[3:-1]) // 2
@@ -74,16 +76,24 @@ class Edges:
         picture = cv2.resize(frame, (self.width, self.height), interpolation=cv2.INTER_AREA)
         self.horizontal = Lines(picture)
         self.vertical = Lines(cv2.transpose(picture))
-        detail = cv2.morphologyEx(cv2.extractChannel(picture, 1), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        detail = cv2.morphologyEx(
+            cv2.extractChannel(picture, 1), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)
+        )
         self._detail = cv2.integral((detail > 16).view(np.uint8))
 
-    def outline(self, left: Positions, top: Positions, right: Positions, bottom: Positions) -> Floats:
-        """The share of each rectangle's outline that lies on edges, its four sides counting alike."""
-        sides = self.vertical.support(left, top, bottom) + self.vertical.support(right, top, bottom)
-        ends = self.horizontal.support(top, left, right) + self.horizontal.support(bottom, left, right)
-        return (sides + ends) / 4
+    def outline(
+        self, left: Positions, top: Positions, right: Positions, bottom: Positions
+    ) -> Floats:
+        """How much of each rectangle's outline lies on edges, 0-1. The weakest side counts double."""
+        west, east = (self.vertical.support(x, top, bottom) for x in (left, right))
+        north, south = (self.horizontal.support(y, left, right) for y in (top, bottom))
+        weakest = np.minimum(np.minimum(west, east), np.minimum(north, south))
+        outline: Floats = ((west + east) + (north + south) + weakest) / 5
+        return outline
 
-    def detail(self, left: Positions, top: Positions, right: Positions, bottom: Positions) -> Floats:
+    def detail(
+        self, left: Positions, top: Positions, right: Positions, bottom: Positions
+    ) -> Floats:
         """The share of each rectangle that is not plain."""
         x0, x1 = (np.clip(x, 0, self.width).astype(np.intp) for x in (left, right))
         y0, y1 = (np.clip(y, 0, self.height).astype(np.intp) for y in (top, bottom))

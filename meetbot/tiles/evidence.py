@@ -7,10 +7,11 @@ import numpy as np
 from meetbot.geometry import Box, Floats
 from meetbot.tiles.edges import Edges, Positions
 
-BREAK_EVEN_OUTLINE = 0.62
+BREAK_EVEN_OUTLINE = 0.7
 FACE_BONUS = 0.35
 CROWD_PENALTY = 0.3
-CONTENT_BONUS = 0.12
+CONTENT_BONUS = 0.2
+NARROW_PENALTY = 0.15  # a portrait feed usually stands between bars, in a wider tile
 ASPECTS = (0.4, 2.4)
 FACE_TO_TILE_HEIGHT = (0.09, 1.1)
 LINES_PER_SIDE = 12
@@ -23,20 +24,28 @@ class Evidence:
         self.edges, self.faces = edges, faces
         self._x, self._y, self._size = np.array([(*f.centre, f.h) for f in faces]).reshape(-1, 3).T
 
-    def _count_faces(self, left: Positions, top: Positions, right: Positions, bottom: Positions) -> Floats:
+    def _count_faces(
+        self, left: Positions, top: Positions, right: Positions, bottom: Positions
+    ) -> Floats:
         def between(low: Positions, at: Floats, high: Positions) -> Floats:
             inset = 0.3 * self._size
-            inside = (np.expand_dims(low, -1) < at - inset) & (at + inset < np.expand_dims(high, -1))
+            inside = (np.expand_dims(low, -1) < at - inset) & (
+                at + inset < np.expand_dims(high, -1)
+            )
             return np.asarray(inside, np.float32)
 
-        tall_enough = self._size > FACE_TO_TILE_HEIGHT[0] * np.expand_dims(np.subtract(bottom, top), -1)
-        count: Floats = np.vecdot(between(left, self._x, right), between(top, self._y, bottom) * tall_enough)
+        tall_enough = self._size > FACE_TO_TILE_HEIGHT[0] * np.expand_dims(
+            np.subtract(bottom, top), -1
+        )
+        count: Floats = np.vecdot(
+            between(left, self._x, right), between(top, self._y, bottom) * tall_enough
+        )
         return count
 
     def gain(self, left: Positions, top: Positions, right: Positions, bottom: Positions) -> Floats:
         """Above zero for rectangles that are more likely tiles than not."""
         faces = self._count_faces(left, top, right, bottom)
-        dx, dy = np.subtract(right, left) / 5, np.subtract(bottom, top) / 5
+        dx, dy = np.subtract(right, left) * 0.3, np.subtract(bottom, top) * 0.3
         # A camera-off tile has a name or picture in its middle; the ground has nothing.
         content = self.edges.detail(left + dx, top + dy, right - dx, bottom - dy) > 0.01
         gain: Floats = (
@@ -44,6 +53,7 @@ class Evidence:
             - BREAK_EVEN_OUTLINE
             + np.where(faces > 0, FACE_BONUS - CROWD_PENALTY * (faces - 1), 0)
             + CONTENT_BONUS * content
+            - NARROW_PENALTY * (dx < 0.7 * dy)
         )
         return gain
 
@@ -84,7 +94,9 @@ class Evidence:
             i, j, k, m = np.unravel_index(flat, gains.shape)
             if gains[i, j, k, m] < FACE_BONUS or len(found) == most:
                 break
-            box = Box.between(*(int(v) for v in (left.flat[i], top.flat[k], right.flat[j], bottom.flat[m])))
+            box = Box.between(
+                *(int(v) for v in (left.flat[i], top.flat[k], right.flat[j], bottom.flat[m]))
+            )
             if all(box.overlap(other) < 0.9 for other in found):
                 found.append(box)
         return found

@@ -5,14 +5,16 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from meetbot.faces.detect import Detection, Detector, distinct
+from meetbot.faces.detect import Detection, distinct
+from meetbot.faces.reader import FaceReader
 from meetbot.geometry import Box, Image
 from meetbot.tiles.edges import Edges
 from meetbot.tiles.evidence import Evidence
 from meetbot.tiles.lattice import grow
 
 WINDOWS_ACROSS = (1, 2.2, 4.6)  # between them, they suit 1 to 49 tiles
-SURE_FACE = 0.5
+LIKELY_FACE = 0.4
+MOST_FACES = 150
 SEEDS_PER_FACE = 3
 LEAST_TILE_SIDE = 32
 
@@ -32,13 +34,15 @@ def _windows(frame: Box) -> list[Box]:
     ]
 
 
-def sweep_faces(frame: Image, detect: Detector, pool: Executor) -> list[Box]:
+def sweep_faces(frame: Image, reader: FaceReader, pool: Executor) -> list[Box]:
     def search(window: Box) -> list[Detection]:
-        sure = [found for found in detect(window.crop(frame)) if found.confidence >= SURE_FACE]
-        return [found._replace(box=found.box.moved(window.x, window.y)) for found in sure]
+        inside = reader.detect(window.crop(frame))
+        return [found._replace(box=found.box.moved(window.x, window.y)) for found in inside]
 
     found = [one for some in pool.map(search, _windows(Box.of(frame))) for one in some]
-    return [detection.box for detection in distinct(found)]
+    likely = distinct([one for one in found if one.confidence >= LIKELY_FACE])[:MOST_FACES]
+    faces = pool.map(lambda one: reader.confirm(frame, one, fits=1), likely)
+    return [one.box for one, face in zip(likely, faces, strict=True) if face]
 
 
 def _collide(one: Box, other: Box) -> bool:
@@ -59,7 +63,10 @@ def arrange(evidence: Evidence) -> list[Box]:
             continue
         for seed in evidence.rectangles_around(face, SEEDS_PER_FACE):
             # A second start in the same grid makes up for a first that was a pixel out.
-            if min(seed.w, seed.h) >= LEAST_TILE_SIDE and sum(seed.overlap(t) > 0.93 for t in grown) < 3:
+            if (
+                min(seed.w, seed.h) >= LEAST_TILE_SIDE
+                and sum(seed.overlap(t) > 0.93 for t in grown) < 3
+            ):
                 grids.append(grow(seed, evidence))
                 grown += grids[-1]
 
@@ -70,10 +77,24 @@ def arrange(evidence: Evidence) -> list[Box]:
             break
         best = max(reachable, key=evidence.score)
         tiles += best
-        rest = ([t for t in grid if not any(_collide(t, taken) for taken in best)] for grid in grids)
+        rest = (
+            [t for t in grid if not any(_collide(t, taken) for taken in best)] for grid in grids
+        )
         grids = [g for g in rest if any(t.holds(f.centre) for t in g for f in evidence.faces)]
     return sorted(tiles, key=lambda tile: (tile.y, tile.x))
 
 
-def gather(frame: Image, edges: Edges, detect: Detector, pool: Executor) -> Evidence:
-    return Evidence(edges, [face.scaled(1 / edges.scale) for face in sweep_faces(frame, detect, pool)])
+def gather(frame: Image, edges: Edges, reader: FaceReader, pool: Executor) -> Evidence:
+    return Evidence(
+        edges, [face.scaled(1 / edges.scale) for face in sweep_faces(frame, reader, pool)]
+    )
+
+
+def find_tiles(frame: Image, reader: FaceReader, pool: Executor) -> list[Box]:
+    edges = Edges(frame)
+    return in_frame(arrange(gather(frame, edges, reader, pool)), edges, frame)
+
+
+def in_frame(tiles: list[Box], edges: Edges, frame: Image) -> list[Box]:
+    """From the working pixels of `edges` to the frame's."""
+    return [tile.scaled(edges.scale).clipped(Box.of(frame)) for tile in tiles]

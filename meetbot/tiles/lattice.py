@@ -37,7 +37,9 @@ def _best_grid(gains: Floats, seed_row: int, seed_column: int) -> list[tuple[int
         for last in range(first, gains.shape[1], 2):
             if last < seed_column:
                 continue
-            centred = [range(first + cut, last - cut + 1, 2) for cut in range((last - first) // 2 + 1)]
+            centred = [
+                range(first + cut, last - cut + 1, 2) for cut in range((last - first) // 2 + 1)
+            ]
             flush_left = [range(first, end + 1, 2) for end in range(first, last, 2)]
             shapes = centred + flush_left
             sums = np.stack([gains[:, s.start : s.stop : 2].sum(axis=1) for s in shapes], axis=1)

@@ -1,0 +1,1 @@
+"""Private ways of reaching the host."""

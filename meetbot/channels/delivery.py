@@ -1,0 +1,88 @@
+"""Gets nudges and reports to the host without holding up the analysis."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
+
+from meetbot.channels.channel import Channel, ChannelBusy
+from meetbot.errors import MeetbotError
+from meetbot.nudges.nudge import Nudge
+from meetbot.text import clock
+
+log = logging.getLogger(__name__)
+
+# Seconds after which to give up. A late nudge would describe a room that has moved on.
+NUDGE_PATIENCE, REPORT_PATIENCE, CHECK_PATIENCE = 30.0, 300.0, 6.0
+FIRST_PAUSE = 1.0
+
+
+async def attempt(channel: Channel, action: Callable[[], Awaitable[None]], patience: float) -> None:
+    """Do something on a channel, again at growing intervals while it is busy."""
+    loop, pause = asyncio.get_running_loop(), FIRST_PAUSE
+    deadline = loop.time() + patience
+    while True:
+        try:
+            async with asyncio.timeout_at(deadline):
+                return await action()
+        except TimeoutError:
+            raise ChannelBusy(f"{channel.name} does not answer. Check the network.") from None
+        except ChannelBusy as busy:
+            wait, pause = max(pause, busy.retry_after), 2 * pause
+            if loop.time() + wait >= deadline:
+                raise
+            await asyncio.sleep(wait)
+
+
+class Delivery:
+    def __init__(self, channels: Iterable[Channel], terminal: Callable[[str], None]) -> None:
+        self._channels = [channel for channel in channels if channel.private]
+        self._terminal = terminal
+
+    @property
+    def takes_files(self) -> bool:
+        return any(channel.takes_files for channel in self._channels)
+
+    async def check(self) -> None:
+        """Raise if a channel is set up wrongly. One that is merely down may be back in time."""
+        for channel in self._channels:
+            try:
+                await attempt(channel, channel.check, CHECK_PATIENCE)
+            except ChannelBusy as busy:
+                log.warning("%s", busy)
+
+    async def nudge(self, nudge: Nudge) -> str:
+        """Deliver a nudge, and say what became of it."""
+        tries = (_try(c, partial(c.send, nudge.text), NUDGE_PATIENCE) for c in self._channels)
+        reached = " and ".join(filter(None, await asyncio.gather(*tries)))
+        # The terminal may be on a shared screen, so it shows the words only as a last resort.
+        self._terminal(
+            f"{clock(nudge.t)}  {f'Message sent by {reached}.' if reached else nudge.text}"
+        )
+        if reached:
+            return f"sent by {reached}"
+        failed = " and ".join(channel.name for channel in self._channels)
+        return "shown in the terminal" + (
+            f", as {failed} could not be reached in time" if failed else ""
+        )
+
+    async def report(self, name: str, content: bytes, comment: str) -> None:
+        for channel in self._channels:
+            upload = partial(channel.send_file, name, content, comment)
+            if channel.takes_files and await _try(channel, upload, REPORT_PATIENCE):
+                self._terminal(f"Report sent by {channel.name}.")
+
+
+async def _try(
+    channel: Channel, action: Callable[[], Awaitable[None]], patience: float
+) -> str | None:
+    """The channel's name if it delivered."""
+    try:
+        await attempt(channel, action, patience)
+    except MeetbotError as error:
+        log.warning("%s", error)
+    except Exception as error:  # only its type, as a plugin's message may hold a secret address
+        log.warning("%s failed with %s.", channel.name, type(error).__name__)
+    else:
+        return channel.name
+    return None

@@ -1,0 +1,9 @@
+"""The words that settings and options choose between. Importing this loads nothing heavy."""
+
+from typing import Literal
+
+SignalsName = Literal["expression", "behaviour", "participation"]
+IndexName = Literal["attention", "paper"]
+DetectorName = Literal["blazeface", "haar"]
+SensitivityName = Literal["low", "normal", "high"]
+ReportFormat = Literal["html", "json", "csv"]

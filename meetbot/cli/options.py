@@ -1,0 +1,21 @@
+"""Options that several commands share. One left out falls to the settings file and environment."""
+
+from typing import Annotated
+
+from typer import Option
+
+from meetbot.choices import DetectorName, IndexName, SensitivityName, SignalsName
+
+Json = Annotated[bool, Option("--json", help="Print only JSON, a line for each input.")]
+Open = Annotated[bool, Option("--open/--no-open", help="Open the report in a browser.")]
+Every = Annotated[float | None, Option(metavar="SECONDS", help="Time between readings (1).")]
+Signals = Annotated[SignalsName | None, Option(help="behaviour never loads the expression model.")]
+Index = Annotated[IndexName | None, Option(help="paper is expression probability x weight.")]
+Detector = Annotated[DetectorName | None, Option(help="The face detector (blazeface).")]
+Sensitivity = Annotated[SensitivityName | None, Option(help="How readily to nudge (normal).")]
+Grid = Annotated[
+    str | None, Option(metavar="ROWSxCOLS", help="Cut into even tiles, not found ones.")
+]
+Region = Annotated[str | None, Option(metavar="X,Y,W,H", help="Read only this part, in pixels.")]
+Me = Annotated[int | None, Option(metavar="TILE", help="Leave out your tile; 1 is the top left.")]
+Monitor = Annotated[int, Option(help="Which monitor shows the gallery, from 1.")]

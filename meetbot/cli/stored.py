@@ -1,0 +1,82 @@
+"""`meetbot report` and `meetbot rehearse`: meetings that have been read already."""
+
+import json
+import os
+import sys
+import webbrowser
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from meetbot.choices import ReportFormat
+from meetbot.cli import options
+from meetbot.cli.terminal import show
+from meetbot.text import clock, counted
+
+if TYPE_CHECKING:
+    from meetbot.report.report import Report
+
+MeetingId = Annotated[str | None, typer.Argument(metavar="[ID]", help="The latest by default.")]
+_FORMATS: dict[str, ReportFormat] = {".json": "json", ".csv": "csv"}
+
+
+def save_page(report: "Report", open_it: bool) -> None:
+    from meetbot.home import private_file
+
+    page = report.render("html")
+    path = private_file(f"reports/{report.meeting.id}.html").resolve()
+    path.write_text(page, "utf-8")
+    show(f"Report: {path}")
+    # With no desktop, the only browser would be one that takes over the terminal.
+    desktop = sys.platform != "linux" or any(
+        map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
+    )
+    if open_it and desktop:
+        webbrowser.open(path.as_uri())
+
+
+def report(
+    meeting_id: MeetingId = None,
+    form: Annotated[
+        ReportFormat | None,
+        typer.Option(
+            "--format", help="html, unless FILE's ending says otherwise.", case_sensitive=False
+        ),
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE")] = None,
+    open_page: options.Open = True,
+) -> None:
+    """Give a meeting's report as one offline page, or as JSON or CSV."""
+    from meetbot.report.report import Report
+
+    loaded = Report.load(meeting_id)
+    form = form or _FORMATS.get(output.suffix.lower() if output else "", "html")
+    if output:
+        output.write_text(loaded.render(form), "utf-8")
+    elif form == "html" and sys.stdout.isatty():
+        save_page(loaded, open_page)
+    else:
+        typer.echo(loaded.render(form).encode(), nl=False)
+
+
+def rehearse(meeting_id: MeetingId = None, as_json: options.Json = False) -> None:
+    """Show when each sensitivity would have nudged in a stored meeting."""
+    from meetbot.nudges import dips, policy
+    from meetbot.report.report import Report
+
+    loaded = Report.load(meeting_id)
+    meeting = loaded.meeting
+    outcomes = {
+        name: policy.rehearse(loaded.readings, name, meeting.index) for name in dips.SENSITIVITIES
+    }
+    if as_json:
+        listed = {name: [nudge._asdict() for nudge in nudges] for name, nudges in outcomes.items()}
+        typer.echo(json.dumps({"id": meeting.id, **listed}))
+        return
+    show(f"{meeting.title} (meeting {meeting.id})")
+    for name, nudges in outcomes.items():
+        used = " (used)" if name == meeting.sensitivity else ""
+        show(f"{name}{used}: {counted(len(nudges), 'nudge')}")
+        for nudge in nudges:
+            show(f"  {clock(nudge.t)}  {nudge.text}")

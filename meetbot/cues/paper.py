@@ -1,0 +1,32 @@
+"""The papers' engagement index: the top expression's probability times its weight."""
+
+import numpy as np
+
+from meetbot.cues.attention import Judgement
+from meetbot.cues.cues import EXPRESSIONS
+from meetbot.cues.ledger import Column
+from meetbot.cues.observed import Observed
+
+# Sharma et al.'s table, known second-hand. It lacks contempt, which takes disgust's weight.
+WEIGHTS = {
+    "neutral": 0.9,
+    "happy": 0.6,
+    "surprise": 0.6,
+    "sad": 0.3,
+    "fear": 0.3,
+    "angry": 0.25,
+    "disgust": 0.2,
+    "contempt": 0.2,
+}
+ENGAGED_FROM = 0.35  # out of reach of every expression that the table weighs as negative
+_WEIGHTS = np.array([WEIGHTS[name] for name in EXPRESSIONS])
+
+
+def paper_index(expression: Column) -> Column:
+    return np.asarray(expression.max(axis=0) * _WEIGHTS[expression.argmax(axis=0)])
+
+
+def judge_by_paper(seen: Observed, elapsed: float) -> Judgement:
+    score = np.zeros(seen.face.shape) if seen.expression is None else paper_index(seen.expression)
+    nobody = np.zeros_like(seen.face)
+    return Judgement(seen.face, score, seen.face & (score < ENGAGED_FROM), nobody, nobody, nobody)

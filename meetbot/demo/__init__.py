@@ -1,0 +1,1 @@
+"""A simulated call that needs no account, network or data."""

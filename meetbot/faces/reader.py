@@ -1,0 +1,87 @@
+"""Detection and landmarks together: a face counts only when the mesh confirms it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+
+from meetbot.cues.cues import Cues
+from meetbot.faces.detect import DETECTORS, Detection
+from meetbot.faces.mesh import FaceMesh, Window
+from meetbot.faces.shape import measure
+from meetbot.geometry import Box, Floats, Image
+
+REFIT_SHIFT = 0.08
+MOST_CANDIDATES = 4
+HOPELESS, LEAST_PRESENCE = -12.0, 2.0
+# A doubtful detection needs a mesh that is sure.
+SURE_DETECTION, SURE_PRESENCE = 0.5, 10.0
+
+
+@dataclass(frozen=True)
+class Face:
+    points: Floats
+    presence: float
+
+    @cached_property
+    def box(self) -> Box:
+        x, y = self.points[:, 0], self.points[:, 1]
+        return Box.between(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
+
+    @cached_property
+    def window(self) -> Window:
+        return Window.of_points(self.points)
+
+    @cached_property
+    def cues(self) -> Cues:
+        return measure(self.points)
+
+
+class FaceReader:
+    """Several threads may use one reader at once."""
+
+    def __init__(self, detector: str = "blazeface") -> None:
+        self.detect = DETECTORS[detector]()
+        self._mesh = FaceMesh()
+
+    def follow(self, picture: Image, window: Window, fits: int = 3) -> Face | None:
+        """The face in or near a window. The mesh is exact only when its window is."""
+        for _ in range(fits):
+            face = Face(*self._mesh(picture, window))
+            if not face.presence > HOPELESS or not Box.of(picture).holds(face.box.centre):
+                return None
+            if face.presence >= LEAST_PRESENCE and face.window.shift_from(window) < REFIT_SHIFT:
+                break
+            window = face.window
+        return face if face.presence >= LEAST_PRESENCE else None
+
+    def confirm(self, picture: Image, found: Detection, fits: int = 3) -> Face | None:
+        window = Window.of_detection(found)
+        face = self.follow(picture, window, fits)
+        if not face and fits > 1:
+            # In profile the detector's box is narrow, and its tilt is a guess.
+            face = self.follow(picture, window._replace(side=1.25 * window.side, tilt=0.0), fits)
+        if face and (found.confidence >= SURE_DETECTION or face.presence >= SURE_PRESENCE):
+            return face
+        return None
+
+    def search(self, picture: Image) -> list[Face]:
+        """The faces in one tile, the main one first."""
+        return self._confirmed(picture, self.detect(picture)) or self._confirmed(
+            picture, self._second_look(picture)
+        )
+
+    def _confirmed(self, picture: Image, detections: list[Detection]) -> list[Face]:
+        faces = filter(None, (self.confirm(picture, d) for d in detections[:MOST_CANDIDATES]))
+        return sorted(faces, key=lambda face: -face.box.h * min(face.presence, 2 * SURE_PRESENCE))
+
+    def _second_look(self, picture: Image) -> list[Detection]:
+        """Closer at the middle of a wide tile, or from further back at a tight portrait."""
+        height, width = picture.shape[:2]
+        if width > 1.3 * height:
+            dx, dy = (width - height) // 2, 0
+            view = picture[:, dx : dx + height]
+        else:
+            dx, dy = -width // 2, -height // 2
+            view = cv2.copyMakeBorder(picture, -dy, -dy, -dx, -dx, cv2.BORDER_REPLICATE)
+        return [found._replace(box=found.box.moved(dx, dy)) for found in self.detect(view)]

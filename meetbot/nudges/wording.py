@@ -1,0 +1,40 @@
+"""The words of a nudge: one line, with the reason and one thing to try."""
+
+from meetbot.choices import IndexName
+from meetbot.room.reading import Gap, Reading
+
+_TO_TRY = {
+    "are looking away": ("Try a question.", "Try a quick poll.", "Try a concrete example."),
+    "have their eyes shut": ("Try a short stretch break.", "Try two minutes of talk in pairs."),
+    "have left their seats": ("Try announcing a short break.",),
+}
+
+
+def _span(seconds: float) -> str:
+    if seconds < 55:
+        return f"{max(10, round(seconds / 10) * 10)} seconds"
+    return "a minute" if seconds < 90 else f"{round(seconds / 60)} minutes"
+
+
+def _causes(reading: Reading) -> list[str]:
+    """What the drifting people are doing, the commonest first."""
+    away = reading.drifting - reading.shut - reading.gone
+    counts = dict(zip(_TO_TRY, (away, reading.shut, reading.gone), strict=True))
+    ranked = sorted(counts, key=lambda cause: -counts[cause])
+    return [cause for cause in ranked if counts[cause]] or ranked[:1]
+
+
+def reason(reading: Reading, index: IndexName) -> str:
+    doing = "score as disengaged" if index == "paper" else " or ".join(_causes(reading))
+    return f"{reading.drifting} of {reading.scored} visible people {doing}"
+
+
+def drop_text(reading: Reading, seconds: float, earlier_nudges: int, index: IndexName) -> str:
+    ideas = _TO_TRY[_causes(reading)[0]]
+    subject = "The expression index" if index == "paper" else "Attention"
+    advice = ideas[earlier_nudges % len(ideas)]
+    return f"{subject} has been down for {_span(seconds)}: {reason(reading, index)}. {advice}"
+
+
+def gap_text(gap: Gap) -> str:
+    return f"{gap.cause}, so attention is not being measured. {gap.remedy}"

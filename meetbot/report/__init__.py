@@ -1,0 +1,1 @@
+"""What the host gets after a meeting."""

@@ -1,0 +1,54 @@
+"""A report as data: JSON and CSV."""
+
+import csv
+import io
+import json
+from typing import Any
+
+from meetbot.cues.cues import EXPRESSIONS
+from meetbot.report.report import Report
+from meetbot.room.reading import Reading
+
+COLUMNS = [name for name in Reading._fields if name != "expression"]
+
+
+def _row(reading: Reading) -> dict[str, Any]:
+    values = zip(COLUMNS, reading, strict=False)
+    return {name: round(v, 2) + 0.0 if isinstance(v, float) else v for name, v in values}
+
+
+def as_json(report: Report) -> str:
+    meeting = report.meeting
+    facts = {
+        "id": meeting.id,
+        "title": meeting.title,
+        "started": meeting.started.isoformat(timespec="seconds"),
+        "duration": round(meeting.duration, 2),
+        "partial": meeting.partial is not None,
+        "partial_reason": meeting.partial,
+        "settings": {key: getattr(meeting, key) for key in ("signals", "index", "sensitivity")},
+        "nudges": [
+            nudge._asdict() | {"t": round(nudge.t, 2), "delivery": meeting.deliveries.get(nudge)}
+            for nudge in meeting.nudges
+        ],
+        "dips": [{"start": round(dip.start, 2), "end": round(dip.end, 2)} for dip in report.dips],
+        "gaps": [
+            {"start": round(a, 2), "end": round(b, 2), "gap": gap} for a, b, gap in report.gaps
+        ],
+        "timeline": [_row(reading) for reading in report.readings],
+    }
+    if report.expression_mix:
+        facts["expression_mix"] = {name: round(v, 3) for name, v in report.expression_mix.items()}
+    return json.dumps(facts) + "\n"
+
+
+def as_csv(report: Report) -> str:
+    """A row for each reading. No cell holds a user's text, so none can be a formula."""
+    nudges = {nudge.t: nudge.text for nudge in report.meeting.nudges}
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [*COLUMNS, *report.expression_mix, "nudge"], lineterminator="\n")
+    writer.writeheader()
+    for reading in report.readings:
+        mix = dict(zip(EXPRESSIONS, reading.expression or (), strict=False))
+        writer.writerow(_row(reading) | mix | {"nudge": nudges.get(reading.t)})
+    return text.getvalue()

@@ -1,0 +1,141 @@
+"""Settings, from `settings.toml` in meetbot's home, then the environment, then the caller."""
+
+import re
+import tomllib
+from importlib.metadata import entry_points
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
+
+from meetbot.choices import DetectorName, IndexName, SensitivityName, SignalsName
+from meetbot.errors import MeetbotError
+from meetbot.home import home, private_file
+
+FILE_NAME = "settings.toml"
+MOST_FILE_BYTES = 1_000_000
+PLUGIN_GROUP = "meetbot.plugins"
+
+
+def _numbers(form: str, count: int) -> BeforeValidator:
+    def parse(value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        parts = re.split(r"\s*[xX\u00d7,]\s*", value.strip())
+        if len(parts) != count or not all(re.fullmatch(r"-?\d+", part) for part in parts):
+            raise ValueError(f"write it as {form}")
+        return tuple(map(int, parts))
+
+    return BeforeValidator(parse)
+
+
+_Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+_Cells = Annotated[int, Field(ge=1, le=10)]
+_Pixels = Annotated[int, Field(ge=64, le=16384)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="MEETBOT_", env_ignore_empty=True, frozen=True)
+
+    signals: Annotated[SignalsName, _Word] = Field("expression", description="What is measured")
+    eu_work_or_school: bool | None = Field(
+        None, description="Whether participants are at work or school in the EU"
+    )
+    index: Annotated[IndexName, _Word] = Field("attention", description="How people are scored")
+    detector: Annotated[DetectorName, _Word] = Field("blazeface", description="The face detector")
+    sensitivity: Annotated[SensitivityName, _Word] = Field(
+        "normal", description="How soon to nudge"
+    )
+    every: float = Field(1.0, ge=0.04, le=60, description="Seconds between readings")
+    grid: Annotated[
+        tuple[_Cells, _Cells] | None, NoDecode, _numbers("ROWSxCOLS, such as 3x4", 2)
+    ] = Field(None, description="An even grid, instead of finding the tiles")
+    region: Annotated[
+        tuple[int, int, _Pixels, _Pixels] | None,
+        NoDecode,
+        _numbers("X,Y,WIDTH,HEIGHT, such as 0,80,1280,720", 4),
+    ] = Field(None, description="The part of the picture that holds the gallery")
+    me: int | None = Field(None, ge=1, le=100, description="The host's tile, counted from 1")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_expressions_by_default_in_the_eu(cls, values: dict[str, Any]) -> dict[str, Any]:
+        in_eu = TypeAdapter(bool | None).validate_python(values.get("eu_work_or_school"))
+        return {"signals": "behaviour"} | values if in_eu else values
+
+    @model_validator(mode="after")
+    def _check_signals(self) -> Self:
+        if self.eu_work_or_school and self.signals == "expression":
+            raise ValueError(
+                "the EU AI Act bans inferring emotions at work and in education, and "
+                'eu_work_or_school is true. Use signals = "behaviour"'
+            )
+        if self.index == "paper" and self.signals != "expression":
+            raise ValueError('index = "paper" needs signals = "expression". Use the default index')
+        return self
+
+
+_AnySettings = TypeVar("_AnySettings", bound=BaseSettings)
+
+
+def _file_text() -> str:
+    path = home() / FILE_NAME
+    if not path.exists():
+        return ""
+    if path.stat().st_size > MOST_FILE_BYTES:
+        raise MeetbotError(f"{path} is over 1 MB, so it is not a settings file. Move it away.")
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise MeetbotError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+
+
+def _file_values() -> dict[str, Any]:
+    try:
+        return tomllib.loads(_file_text())
+    except tomllib.TOMLDecodeError as error:
+        raise MeetbotError(
+            f'{home() / FILE_NAME} is not valid TOML: {error}. Write lines like signals = "behaviour".'
+        ) from None
+
+
+def _validated(
+    kind: type[_AnySettings], saved: dict[str, Any], given: dict[str, Any], prefix: str = ""
+) -> _AnySettings:
+    try:
+        return kind.model_validate(saved | EnvSettingsSource(kind)() | given)
+    except ValidationError as error:
+        # Never the offending value: it may be a token.
+        problem = error.errors()[0]
+        name = f"{prefix}{problem['loc'][0]}" if problem["loc"] else prefix.rstrip(".")
+        cause = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "extra_forbidden":
+            cause = f"there is no such setting. Use one of {', '.join(kind.model_fields)}"
+        raise MeetbotError(
+            f"Bad setting{' ' + name if name else 's'}: {cause}. Check the command's options, "
+            f"MEETBOT_ variables and {home() / FILE_NAME}."
+        ) from None
+
+
+def load_settings(**given: Any) -> Settings:
+    """The settings in force. Anything given here as None is left to the file and environment."""
+    tables = entry_points(group=PLUGIN_GROUP).names
+    saved = {key: value for key, value in _file_values().items() if key not in tables}
+    return _validated(Settings, saved, {k: v for k, v in given.items() if v is not None})
+
+
+def load_plugin_settings(name: str, kind: type[_AnySettings]) -> _AnySettings:
+    """A plugin's settings, from the table that has its name and from its own variables."""
+    table = _file_values().get(name, {})
+    if not isinstance(table, dict):
+        raise MeetbotError(f"In {home() / FILE_NAME}, write [{name}] with its settings below it.")
+    return _validated(kind, table, {}, f"{name}.")
+
+
+def save_setting(key: str, value: object) -> None:
+    """Change one setting in the file, keeping its other lines and comments."""
+    import tomlkit
+
+    document = tomlkit.parse(_file_text())
+    document[key] = value
+    private_file(FILE_NAME).write_text(tomlkit.dumps(document), "utf-8")

@@ -1,0 +1,114 @@
+"""A video file, decoded as a stream and timed by its presentation timestamps."""
+
+import contextlib
+import math
+import os
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from threading import Event
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+
+from meetbot.errors import MeetbotError
+from meetbot.geometry import Box
+from meetbot.sources.source import MOST_PIXELS, Frame, Source, check_size, region_of
+from meetbot.text import clock
+
+MISSING_TAIL = 3.0
+EARLY = 1e-3  # timestamps are rounded to the file's time base
+
+
+class Recording(Source):
+    def __init__(self, path: str | os.PathLike[str], skip_share: float = 0.0) -> None:
+        """With `skip_share` (0-1), reading starts about that far through the file."""
+        self._path, self._skip_share = Path(path), skip_share
+        self.title = os.fsencode(self._path.name).decode(errors="replace")
+
+    def frames(self, every: float, region: Box | None, stop: Event) -> Generator[Frame]:
+        with self._open() as container:
+            stream = self._video_stream(container)
+            if self._skip_share and self.duration:
+                skipped = round(self._skip_share * self.duration * av.time_base)
+                with contextlib.suppress(av.FFmpegError):  # a file with no index starts at 0
+                    container.seek((container.start_time or 0) + skipped)
+                self.duration = None
+            reformatter, due, first, t = VideoReformatter(), 0.0, None, 0.0
+            for picture in self._decoded(container, stream):
+                if stop.is_set():
+                    return
+                if picture.pts is None:  # a bare stream with no container
+                    t += 1 / float(stream.guessed_rate or 25)
+                else:
+                    first = picture.time if first is None else first
+                    t = max(t, picture.time - first)
+                if t + EARLY >= due:
+                    due = (math.floor((t + EARLY) / every) + 1) * every
+                    bgr = reformatter.reformat(picture, format="bgr24").to_ndarray()
+                    image = np.ascontiguousarray(np.rot90(bgr, round(picture.rotation / 90)))
+                    yield Frame(t, region_of(Box.of(image), region).crop(image))
+            if due == 0:
+                raise MeetbotError(
+                    f"{self._path} has no frame that can be decoded. Download or export it again."
+                )
+            self._finish(t + float((picture.duration or 0) * (picture.time_base or 0)))
+
+    def _open(self) -> InputContainer:
+        if not self._path.is_file():
+            cause = "is a folder, not a video" if self._path.is_dir() else "does not exist"
+            raise MeetbotError(f"{self._path} {cause}. Check the path.")
+        if self._path.stat().st_size == 0:
+            raise MeetbotError(f"{self._path} is empty. Download or export the recording again.")
+        try:
+            # The whitelist keeps a playlist, whatever its name, from reaching the network.
+            options = {"protocol_whitelist": "file", "max_pixels": str(MOST_PIXELS)}
+            return av.open(f"file:{self._path}", options=options, metadata_errors="replace")
+        except PermissionError:
+            raise MeetbotError(f"{self._path} may not be read. Check its permissions.") from None
+        except av.FFmpegError:
+            with self._path.open("rb") as file:
+                is_mp4 = file.read(8)[4:] == b"ftyp"
+            cause = "was cut off before its index was written" if is_mp4 else "is not a video file"
+            raise MeetbotError(
+                f"{self._path} {cause}. Download or export the recording again."
+            ) from None
+
+    def _video_stream(self, container: InputContainer) -> av.VideoStream:
+        cover_art = av.stream.Disposition.attached_pic
+        videos = [s for s in container.streams.video if cover_art not in s.disposition]
+        if container.format.name == "tty" or not (videos or container.streams.audio):
+            raise MeetbotError(f"{self._path} is not a video file. Give the meeting's recording.")
+        if not videos:
+            raise MeetbotError(
+                f"{self._path} has only audio. Give the recording that has the video."
+            )
+        stream = videos[0]
+        if stream.codec_context is None:
+            raise MeetbotError(f"{self._path} uses an unknown codec. Export it again as H.264.")
+        check_size(str(self._path), stream.width, stream.height)
+        stream.thread_type = "AUTO"
+        if stream.duration and stream.time_base:
+            self.duration = float(stream.duration * stream.time_base)
+        elif container.duration:
+            # Matroska's duration runs from zero, not from the first frame.
+            self.duration = (container.duration - (container.start_time or 0)) / av.time_base
+        return stream
+
+    def _decoded(
+        self, container: InputContainer, stream: av.VideoStream
+    ) -> Iterator[av.VideoFrame]:
+        try:
+            for packet in container.demux(stream):
+                try:
+                    yield from packet.decode()
+                except av.FFmpegError:
+                    self.damage = "some frames are damaged and were skipped"
+        except av.FFmpegError:
+            self.damage = "the end of the file cannot be read"
+
+    def _finish(self, end: float) -> None:
+        if self.duration and self.duration - end > MISSING_TAIL:
+            self.damage = f"the video stops at {clock(end)} of {clock(self.duration)}"
+        self.duration = end

@@ -1,0 +1,52 @@
+"""What every source of frames provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator
+from threading import Event
+from typing import NamedTuple
+
+from meetbot.errors import MeetbotError
+from meetbot.geometry import Box, Image
+
+MOST_PIXELS = 8192 * 4608
+
+
+class Frame(NamedTuple):
+    t: float
+    """Seconds since the source's first frame."""
+    image: Image
+
+
+class Source(ABC):
+    title: str
+    live = False
+    """Whether a host is there to be nudged."""
+    duration: float | None = None
+    """Seconds. An estimate, if there is one, until the frames have run out."""
+    damage: str | None = None
+    """Why part of the meeting is missing, if it is."""
+
+    @abstractmethod
+    def frames(self, every: float, region: Box | None, stop: Event) -> Generator[Frame]:
+        """BGR frames about `every` seconds apart, cropped to `region`, until `stop` is set.
+
+        Raises MeetbotError, before the first frame, if the source cannot be used.
+        """
+
+
+def check_size(name: str, width: int, height: int) -> None:
+    if width * height > MOST_PIXELS:
+        raise MeetbotError(f"{name} is {width}x{height}, beyond the limit of 8K. Scale it down.")
+
+
+def region_of(whole: Box, region: tuple[int, int, int, int] | None) -> Box:
+    """The region, which is measured from the top left corner of `whole`."""
+    if not region:
+        return whole
+    part = Box(*region).moved(whole.x, whole.y)
+    if part.clipped(whole) != part:
+        raise MeetbotError(
+            f"The region {','.join(map(str, region))} reaches outside the {whole.w}x{whole.h} "
+            "picture. Give X,Y,WIDTH,HEIGHT within it."
+        )
+    return part

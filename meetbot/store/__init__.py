@@ -1,0 +1,1 @@
+"""The SQLite database of meetings, room readings and nudges."""

@@ -1,0 +1,34 @@
+"""Profile photos, as far as a single picture gives them away."""
+
+import numpy as np
+
+from meetbot.geometry import Box, Image
+from meetbot.tiles.look import PLAIN_TOLERANCE, plain_share
+
+_ANGLES = np.linspace(0, 2 * np.pi, 64, endpoint=False)
+
+
+def _floats_on_plain_ground(picture: Image, face: Box) -> bool:
+    """A live head stands on shoulders; a round avatar has the same colour all around it."""
+    for radius in np.array([0.8, 1.1, 1.5, 2.0]) * face.h:
+        x = (face.centre[0] + radius * np.cos(_ANGLES)).astype(int)
+        y = (face.centre[1] + radius * np.sin(_ANGLES)).astype(int)
+        if all(map(Box.of(picture).holds, zip(x, y, strict=True))):
+            ring = picture[y, x]
+            if plain_share(ring) > 0.95 and ring.mean() > 12:  # black may be an unlit room
+                return True
+    return False
+
+
+def _square_between_bars(picture: Image) -> bool:
+    """Zoom shows a photo as a square of the tile's height. No camera is square."""
+    height, width = picture.shape[:2]
+    rows = picture[height // 5 : 4 * height // 5 : max(1, height // 30)].astype(np.int16)
+    ground = rows[0, width // 20]
+    differs = np.abs(rows - ground).max(axis=2) > 2 * PLAIN_TOLERANCE
+    filled = np.count_nonzero(differs.mean(axis=0)[width // 20 : -width // 20] > 0.5)
+    return bool(width > 1.3 * height and ground.max() < 80 and abs(filled / height - 1) < 0.04)
+
+
+def is_avatar(picture: Image, face: Box) -> bool:
+    return _square_between_bars(picture) or _floats_on_plain_ground(picture, face)

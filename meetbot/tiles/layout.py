@@ -1,0 +1,96 @@
+"""Keeps a video's tile layout up to date, searching again only when there is reason to."""
+
+import math
+from concurrent.futures import Executor
+
+import cv2
+import numpy as np
+
+from meetbot.faces.reader import FaceReader
+from meetbot.geometry import Box, Floats, Image
+from meetbot.tiles.edges import Edges
+from meetbot.tiles.finder import arrange, gather, in_frame
+
+THUMBNAIL = (160, 90)
+STIRRED_TILE = 0.6
+STIRRED_GROUND = 0.004
+WEAKER_OUTLINE = 0.2
+BETTER_SCORE = 1.03
+LEAST_SEARCH_GAP = 2.0
+# Searches also come unprompted, at growing intervals, in case the first frames misled.
+FIRST_REVIEW, LAST_REVIEW = 3.0, 60.0
+
+
+def even_grid(frame: Box, rows: int, columns: int) -> list[Box]:
+    w, h = frame.w / columns, frame.h / rows
+    return [
+        Box.between(c * w, r * h, (c + 1) * w, (r + 1) * h)
+        for r in range(rows)
+        for c in range(columns)
+    ]
+
+
+def _outlines(edges: Edges, tiles: list[Box]) -> Floats:
+    x, y, w, h = np.array(tiles).reshape(-1, 4).T
+    return edges.outline(x, y, x + w, y + h)
+
+
+class Layout:
+    def __init__(self, reader: FaceReader, pool: Executor) -> None:
+        self._reader, self._pool = reader, pool
+        self._frame = Box(0, 0, 0, 0)
+        self._tiles: list[Box] = []
+        self._working: list[Box] = []  # the tiles in the pixels of `Edges`
+        self._outlines: Floats = np.zeros(0)
+        self._thumbnail: Image = np.zeros(THUMBNAIL[::-1], np.uint8)
+        self._searched, self._review = -math.inf, FIRST_REVIEW
+
+    def tiles(self, frame: Image, t: float) -> list[Box]:
+        thumbnail = cv2.resize(frame, THUMBNAIL)[:, :, 1]
+        if Box.of(frame) != self._frame:
+            self._frame, self._working, self._tiles = Box.of(frame), [], []
+            self._searched = -math.inf
+        waited = t - self._searched
+        tiles_stirred, ground_stirred = self._stirred(thumbnail)
+        due = waited >= self._review or (ground_stirred and waited >= LEAST_SEARCH_GAP)
+        if due or tiles_stirred:
+            edges = Edges(frame)
+            weaker = (
+                _outlines(edges, self._working)
+                < self._outlines[: len(self._working)] - WEAKER_OUTLINE
+            )
+            if due or weaker.any():
+                self._search(frame, edges, t, weaker)
+                ground_stirred = False
+        if not ground_stirred:
+            self._thumbnail = thumbnail
+        return self._tiles
+
+    def _stirred(self, thumbnail: Image) -> tuple[bool, bool]:
+        """Whether much has changed inside any tile, and whether anything has outside them all."""
+        changed = cv2.absdiff(thumbnail, self._thumbnail) > 6
+        ground = changed.copy()
+        scale = np.divide(THUMBNAIL * 2, self._frame[2:] * 2)
+        inside = False
+        for tile in self._tiles:
+            x, y, w, h = (tile * scale).astype(int).tolist()
+            inside |= bool(Box(x, y, w + 1, h + 1).crop(changed).mean() > STIRRED_TILE)
+            Box(x - 1, y - 1, w + 3, h + 3).crop(ground)[:] = False
+        return inside, bool(ground.mean() > STIRRED_GROUND)
+
+    def _search(self, frame: Image, edges: Edges, t: float, weaker: Image) -> None:
+        evidence = gather(frame, edges, self._reader, self._pool)
+        found = arrange(evidence)
+        same = len(found) == len(self._working) and all(
+            any(new.overlap(old) > 0.93 for old in self._working) for new in found
+        )
+        # A layout whose edges still stand outlasts a moment in which no face is to be seen.
+        fallen = not self._working or weaker.mean() > 0.4
+        better = evidence.score(found) > BETTER_SCORE * max(0.0, evidence.score(self._working))
+        fewer = found and weaker.any() and evidence.score(found) > evidence.score(self._working)
+        if fallen or (not same and (better or fewer)):
+            self._review = self._review if same else FIRST_REVIEW / 3
+            self._working = found
+            self._tiles = in_frame(found, edges, frame)
+        self._outlines = _outlines(edges, self._working)
+        self._searched, self._review = t, min(LAST_REVIEW, 3 * self._review)
