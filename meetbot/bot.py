@@ -48,7 +48,8 @@ class Bot:
                 raise
             except Exception as error:
                 raise MeetbotError(
-                    f"The {plugin.name} plugin failed with {type(error).__name__}. Upgrade or uninstall it."
+                    f"The {plugin.name} plugin failed with {type(error).__name__}. "
+                    "Upgrade or uninstall it."
                 ) from error
 
     def event(self, handler: _AnyHandler) -> _AnyHandler:

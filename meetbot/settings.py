@@ -60,7 +60,10 @@ class Settings(BaseSettings):
     @model_validator(mode="before")
     @classmethod
     def _no_expressions_by_default_in_the_eu(cls, values: dict[str, Any]) -> dict[str, Any]:
-        in_eu = TypeAdapter(bool | None).validate_python(values.get("eu_work_or_school"))
+        try:
+            in_eu = TypeAdapter(bool).validate_python(values.get("eu_work_or_school"))
+        except ValidationError:  # unanswered, or a fault that the field will report by name
+            return values
         return {"signals": "behaviour"} | values if in_eu else values
 
     @model_validator(mode="after")
@@ -95,8 +98,16 @@ def _file_values() -> dict[str, Any]:
         return tomllib.loads(_file_text())
     except tomllib.TOMLDecodeError as error:
         raise MeetbotError(
-            f'{home() / FILE_NAME} is not valid TOML: {error}. Write lines like signals = "behaviour".'
+            f"{home() / FILE_NAME} is not valid TOML: {error}. "
+            'Write lines like signals = "behaviour".'
         ) from None
+
+
+def _table(saved: dict[str, Any], name: str) -> dict[str, Any]:
+    table = saved.get(name, {})
+    if not isinstance(table, dict):
+        raise MeetbotError(f"In {home() / FILE_NAME}, write [{name}] with its settings below it.")
+    return table
 
 
 def _validated(
@@ -120,16 +131,18 @@ def _validated(
 def load_settings(**given: Any) -> Settings:
     """The settings in force. Anything given here as None is left to the file and environment."""
     tables = entry_points(group=PLUGIN_GROUP).names
-    saved = {key: value for key, value in _file_values().items() if key not in tables}
+    saved = _file_values()
+    for name in tables:
+        # TOML puts a line added at the end of the file into the last table.
+        if stray := _table(saved, name).keys() & Settings.model_fields.keys():
+            raise MeetbotError(f"In {home() / FILE_NAME}, move {stray.pop()} above [{name}].")
+        saved.pop(name, None)
     return _validated(Settings, saved, {k: v for k, v in given.items() if v is not None})
 
 
 def load_plugin_settings(name: str, kind: type[_AnySettings]) -> _AnySettings:
     """A plugin's settings, from the table that has its name and from its own variables."""
-    table = _file_values().get(name, {})
-    if not isinstance(table, dict):
-        raise MeetbotError(f"In {home() / FILE_NAME}, write [{name}] with its settings below it.")
-    return _validated(kind, table, {}, f"{name}.")
+    return _validated(kind, _table(_file_values(), name), {}, f"{name}.")
 
 
 def save_setting(key: str, value: object) -> None:

@@ -1,4 +1,4 @@
-"""From a frame to a sighting of each person in it. Everything that touches pixels is behind this."""
+"""From a frame to a sighting of each person in it. No pixel goes further than this."""
 
 import os
 from collections.abc import Sequence

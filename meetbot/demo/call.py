@@ -22,7 +22,7 @@ def _pose(listener: int, t: float, rng: np.random.Generator) -> Pose:
     if listener < len(DRIFTERS) and DRIFT[0] <= t - 3 * listener < DRIFT[1]:
         turn = DRIFTERS[listener]
         return Pose(yaw + (turn or 0), pitch, eyes=float(turn is not None), sway=(x, y))
-    glancing = (t + 23 * listener) % 83 < 5
+    glancing = (t + 37 * listener) % 131 < 5
     return Pose(yaw + 40 * glancing, pitch, smile=float(JOKE[0] <= t < JOKE[1]), sway=(x, y))
 
 

@@ -82,12 +82,12 @@ class Style:
         for corner, original, quarter in zip(corners, behind, quarters, strict=True):
             tile[corner][quarter] = original[quarter]
 
-    def draw(self, pictures: Sequence[Image | None]) -> Image:
+    def draw(self, pictures: Sequence[Image | None], labels: Sequence[str] = ()) -> Image:
         frame = self.window()
-        for number, (box, picture) in enumerate(
-            zip(self.boxes(len(pictures)), pictures, strict=True), 1
-        ):
-            self.paint(frame, box, picture, f"Guest {number}")
+        for number, box in enumerate(self.boxes(len(pictures))):
+            self.paint(
+                frame, box, pictures[number], labels[number] if labels else f"Guest {number + 1}"
+            )
         return frame
 
 

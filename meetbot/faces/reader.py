@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
+import numpy as np
 
 from meetbot.cues.cues import Cues
 from meetbot.faces.detect import DETECTORS, Detection
@@ -16,6 +17,7 @@ MOST_CANDIDATES = 4
 HOPELESS, LEAST_PRESENCE = -12.0, 2.0
 # A doubtful detection needs a mesh that is sure.
 SURE_DETECTION, SURE_PRESENCE = 0.5, 10.0
+_LIFT_SHADOWS = (255 * np.linspace(0, 1, 256) ** 0.6).astype(np.uint8)
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,10 @@ class FaceReader:
         return sorted(faces, key=lambda face: -face.box.h * min(face.presence, 2 * SURE_PRESENCE))
 
     def _second_look(self, picture: Image) -> list[Detection]:
-        """Closer at the middle of a wide tile, or from further back at a tight portrait."""
+        """Closer at the middle of a wide tile, or from further back at a tight portrait.
+
+        Shadows are lifted too, for a face against a window.
+        """
         height, width = picture.shape[:2]
         if width > 1.3 * height:
             dx, dy = (width - height) // 2, 0
@@ -84,4 +89,7 @@ class FaceReader:
         else:
             dx, dy = -width // 2, -height // 2
             view = cv2.copyMakeBorder(picture, -dy, -dy, -dx, -dx, cv2.BORDER_REPLICATE)
-        return [found._replace(box=found.box.moved(dx, dy)) for found in self.detect(view)]
+        return [
+            found._replace(box=found.box.moved(dx, dy))
+            for found in self.detect(cv2.LUT(view, _LIFT_SHADOWS))
+        ]

@@ -72,7 +72,7 @@ class DipFinder:
         least = LEAST_DRIFTERS / reading.compared
         needed = max(least, depth * depth_needed(reading.compared))
         low = drop >= needed
-        if self._low_for == 0:
+        if self._low_for == 0 and not self._was_low:
             self._low_since = t
         if low:
             self._low_for += elapsed * self._was_low

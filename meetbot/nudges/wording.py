@@ -24,8 +24,10 @@ def _causes(reading: Reading) -> list[str]:
     return [cause for cause in ranked if counts[cause]] or ranked[:1]
 
 
-def reason(reading: Reading, index: IndexName) -> str:
+def reason(reading: Reading, index: IndexName, past: bool = False) -> str:
     doing = "score as disengaged" if index == "paper" else " or ".join(_causes(reading))
+    if past:
+        doing = doing.replace("are ", "were ").replace("have ", "had ").replace("score ", "scored ")
     return f"{reading.drifting} of {reading.scored} visible people {doing}"
 
 

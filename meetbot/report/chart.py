@@ -13,6 +13,7 @@ from meetbot.text import clock
 
 INK, LINE, DIP, GAP = "#1d2530", "#1f5fa8", "#b4451a", "#8a939e"
 MOST_POINTS = 240
+LEAST_SECONDS = 10  # shorter than this, the line shows single glances
 TICK_SECONDS = (1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
 STYLE = {
     "svg.fonttype": "none",
@@ -29,7 +30,8 @@ STYLE = {
 def _thinned(report: Report) -> Floats:
     """Rows of t, index, band, scored and tiles, averaged down to what a chart can show."""
     rows = np.array([(r.t, r.index, r.band, r.scored, r.tiles) for r in report.readings], float)
-    starts = np.arange(0, len(rows), -(-len(rows) // MOST_POINTS))
+    seconds = max(min(LEAST_SECONDS, rows[-1, 0] / 30), rows[-1, 0] / MOST_POINTS, 1e-3)
+    starts = np.unique(rows[:, 0] // seconds, return_index=True)[1]
     known = np.add.reduceat(np.isfinite(rows), starts, dtype=float)
     means: Floats = np.add.reduceat(np.nan_to_num(rows), starts) / np.where(known, known, np.nan)
     return means.T

@@ -2,9 +2,9 @@
 
 import os
 import sys
-import time
 from collections.abc import Generator
 from threading import Event
+from time import monotonic
 
 import cv2
 import mss
@@ -64,7 +64,7 @@ class Screen(Source):
             with mss.MSS() as capture:
                 area = region_of(self._bounds(capture), region)
                 while not stop.is_set():
-                    now = time.monotonic()
+                    now = monotonic()
                     shot = capture.grab((area.x, area.y, area.right, area.bottom))
                     image = cv2.cvtColor(np.asarray(shot), cv2.COLOR_BGRA2BGR)
                     if started is None and image.max() <= BLACK:
@@ -74,7 +74,7 @@ class Screen(Source):
                         )
                     started = now if started is None else started
                     yield Frame(now - started, image)
-                    stop.wait(now + every - time.monotonic())
+                    stop.wait(now + every - monotonic())
         except ScreenShotError:
             if started is None:
                 raise MeetbotError(
@@ -87,7 +87,8 @@ class Screen(Source):
         monitors = capture.monitors
         if not 1 <= self._monitor < len(monitors):
             raise MeetbotError(
-                f"There is no monitor {self._monitor}. Choose --monitor from 1 to {len(monitors) - 1}."
+                f"There is no monitor {self._monitor}. "
+                f"Choose --monitor from 1 to {len(monitors) - 1}."
             )
         chosen = monitors[self._monitor]
         return Box(chosen["left"], chosen["top"], chosen["width"], chosen["height"])

@@ -3,14 +3,14 @@
 import numpy as np
 
 from meetbot.geometry import Box, Image
-from meetbot.tiles.look import PLAIN_TOLERANCE, plain_share
+from meetbot.tiles.look import PLAIN_TOLERANCE, Look, plain_share
 
 _ANGLES = np.linspace(0, 2 * np.pi, 64, endpoint=False)
 
 
 def _floats_on_plain_ground(picture: Image, face: Box) -> bool:
     """A live head stands on shoulders; a round avatar has the same colour all around it."""
-    for radius in np.array([0.8, 1.1, 1.5, 2.0]) * face.h:
+    for radius in np.array([0.8, 1.1, 1.5, 2.0, 2.6]) * face.h:
         x = (face.centre[0] + radius * np.cos(_ANGLES)).astype(int)
         y = (face.centre[1] + radius * np.sin(_ANGLES)).astype(int)
         if all(map(Box.of(picture).holds, zip(x, y, strict=True))):
@@ -31,4 +31,8 @@ def _square_between_bars(picture: Image) -> bool:
 
 
 def is_avatar(picture: Image, face: Box) -> bool:
-    return _square_between_bars(picture) or _floats_on_plain_ground(picture, face)
+    return (
+        Look(picture).is_blank
+        or _square_between_bars(picture)
+        or _floats_on_plain_ground(picture, face)
+    )

@@ -84,7 +84,7 @@ class Edges:
     def outline(
         self, left: Positions, top: Positions, right: Positions, bottom: Positions
     ) -> Floats:
-        """How much of each rectangle's outline lies on edges, 0-1. The weakest side counts double."""
+        """The share of each rectangle's outline that is on edges. Its weakest side counts twice."""
         west, east = (self.vertical.support(x, top, bottom) for x in (left, right))
         north, south = (self.horizontal.support(y, left, right) for y in (top, bottom))
         weakest = np.minimum(np.minimum(west, east), np.minimum(north, south))

@@ -8,7 +8,8 @@ from meetbot.geometry import Box, Floats
 from meetbot.tiles.edges import Edges, Positions
 
 BREAK_EVEN_OUTLINE = 0.7
-FACE_BONUS = 0.35
+FACE_BONUS = 0.38
+OFF_CENTRE_PENALTY = 0.4
 CROWD_PENALTY = 0.3
 CONTENT_BONUS = 0.2
 NARROW_PENALTY = 0.15  # a portrait feed usually stands between bars, in a wider tile
@@ -24,34 +25,31 @@ class Evidence:
         self.edges, self.faces = edges, faces
         self._x, self._y, self._size = np.array([(*f.centre, f.h) for f in faces]).reshape(-1, 3).T
 
-    def _count_faces(
+    def _face_gain(
         self, left: Positions, top: Positions, right: Positions, bottom: Positions
     ) -> Floats:
-        def between(low: Positions, at: Floats, high: Positions) -> Floats:
-            inset = 0.3 * self._size
-            inside = (np.expand_dims(low, -1) < at - inset) & (
-                at + inset < np.expand_dims(high, -1)
-            )
-            return np.asarray(inside, np.float32)
-
-        tall_enough = self._size > FACE_TO_TILE_HEIGHT[0] * np.expand_dims(
-            np.subtract(bottom, top), -1
+        """Best for one face, in the middle."""
+        x0, y0, x1, y1 = (np.expand_dims(side, -1) for side in (left, top, right, bottom))
+        inset = 0.3 * self._size
+        across = ((x0 < self._x - inset) & (self._x + inset < x1)).astype(np.float32)
+        down = (y0 < self._y - inset) & (self._y + inset < y1)
+        down = (down & (self._size > FACE_TO_TILE_HEIGHT[0] * (y1 - y0))).astype(np.float32)
+        off_centre = np.abs(self._x - (x0 + x1) / 2) / np.maximum(1, x1 - x0)
+        costs = (CROWD_PENALTY + OFF_CENTRE_PENALTY * off_centre) * across
+        occupied = np.vecdot(across, down) > 0
+        return np.asarray(
+            (FACE_BONUS + CROWD_PENALTY) * occupied - np.vecdot(costs.astype(np.float32), down)
         )
-        count: Floats = np.vecdot(
-            between(left, self._x, right), between(top, self._y, bottom) * tall_enough
-        )
-        return count
 
     def gain(self, left: Positions, top: Positions, right: Positions, bottom: Positions) -> Floats:
         """Above zero for rectangles that are more likely tiles than not."""
-        faces = self._count_faces(left, top, right, bottom)
         dx, dy = np.subtract(right, left) * 0.3, np.subtract(bottom, top) * 0.3
         # A camera-off tile has a name or picture in its middle; the ground has nothing.
         content = self.edges.detail(left + dx, top + dy, right - dx, bottom - dy) > 0.01
         gain: Floats = (
             self.edges.outline(left, top, right, bottom)
             - BREAK_EVEN_OUTLINE
-            + np.where(faces > 0, FACE_BONUS - CROWD_PENALTY * (faces - 1), 0)
+            + self._face_gain(left, top, right, bottom)
             + CONTENT_BONUS * content
             - NARROW_PENALTY * (dx < 0.7 * dy)
         )

@@ -1,4 +1,4 @@
-"""Finds a gallery's tiles in one frame: faces suggest rectangles, and rectangles grow into grids."""
+"""Finds a gallery's tiles in one frame: faces suggest rectangles, which grow into grids."""
 
 import math
 from concurrent.futures import Executor
@@ -81,7 +81,8 @@ def arrange(evidence: Evidence) -> list[Box]:
             [t for t in grid if not any(_collide(t, taken) for taken in best)] for grid in grids
         )
         grids = [g for g in rest if any(t.holds(f.centre) for t in g for f in evidence.faces)]
-    return sorted(tiles, key=lambda tile: (tile.y, tile.x))
+    tops = sorted(tile.y for tile in tiles)
+    return sorted(tiles, key=lambda t: (next(y for y in tops if y > t.y - t.h / 4), t.x))
 
 
 def gather(frame: Image, edges: Edges, reader: FaceReader, pool: Executor) -> Evidence:

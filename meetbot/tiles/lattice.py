@@ -16,8 +16,10 @@ def _pitch(lines: Lines, start: int, size: int, along: tuple[int, int], widest: 
     reach = lines.count // size + 1
     steps = np.array([step for step in range(-reach, reach + 1) if step])
     starts = start + pitches * steps
-    support = (lines.support(starts, *along) + lines.support(starts + size, *along)) / 2
-    fit = (np.maximum(0, support - 0.4) / np.sqrt(np.abs(steps))).sum(axis=1)
+    # Each half on its own, as a centred row lies under only half of the tile above.
+    ends = np.linspace(*along, 3)[:, None, None]
+    near, far = (lines.support(at, ends[:-1], ends[1:]) for at in (starts, starts + size))
+    fit = (np.maximum(0, (near + far) / 2 - 0.4) / np.sqrt(np.abs(steps))).sum(axis=(0, 2))
     # The middle of a plateau leaves the most room for rounding at the far end of the grid.
     fit = np.convolve(fit, [0.1, 0.2, 0.4, 0.2, 0.1], "same") - 1e-4 * pitches[:, 0]
     return float(pitches[fit.argmax(), 0])

@@ -12,9 +12,9 @@ PATCH = 24
 # listener drifts by a fraction of a pixel, or blinks.
 LEAST_SHIFT = 0.06
 LEAST_LOCAL_CHANGE = 0.5
-LEAST_FLICKER = 0.02
+LEAST_FLICKER = 0.05
 FROZEN_AFTER = 8.0
-STILL_AFTER = 30.0
+STILL_AFTER = 25.0
 
 
 def patch_of(picture: Image, box: Box) -> Floats:
@@ -60,13 +60,13 @@ class Liveness:
     def watch(self, picture: Image, face: Box | None, elapsed: float) -> None:
         if self._spot:
             patch = patch_of(picture, self._spot)
-            flickered = np.abs(patch - self._latest).max() > LEAST_FLICKER
-            self._unchanged = 0.0 if flickered else self._unchanged + elapsed
+            if np.abs(patch - self._latest).max() < LEAST_FLICKER:
+                self._unchanged += elapsed
             self._latest = patch
             if not _moved(self._reference, patch):
                 self._quiet += elapsed
                 return
-            self._quiet_before, self._quiet = self._quiet, 0.0
+            self._quiet_before, self._quiet, self._unchanged = self._quiet, 0.0, 0.0
         self._spot = face or self._spot
         if self._spot:
             self._reference = self._latest = patch_of(picture, self._spot)

@@ -16,12 +16,19 @@ STIR_LEVELS = 10
 DIMMEST_SCALE = 40.0  # below this, coding noise would pass for a difference
 
 
+SAME_PICTURE, SAME_BACKDROP = 0.04, 0.012
+
+
 class Difference(NamedTuple):
     """Between two looks, as shares of the brightness."""
 
     overall: float
     backdrop: float
     """In the third of the picture that changed least."""
+
+    @property
+    def is_slight(self) -> bool:
+        return self.overall < SAME_PICTURE or self.backdrop < SAME_BACKDROP
 
 
 def plain_share(pixels: Image) -> float:

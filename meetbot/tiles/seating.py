@@ -4,12 +4,10 @@ import itertools
 from collections.abc import Callable
 
 from meetbot.geometry import Box
-from meetbot.tiles.look import Difference, Look
+from meetbot.tiles.look import SAME_PICTURE, Look
 from meetbot.tiles.track import Track
 
-SAME_PICTURE = 0.04
-SAME_BACKDROP = 0.012
-STEADY_BACKDROP = 0.09  # allowed in an undisturbed seat, where exposure may shift unevenly
+STEADY_BACKDROP = 0.14  # allowed in an undisturbed seat, where exposure may shift unevenly
 CLEAR_MARGIN = 1.5
 MOST_ABSENT = 150
 
@@ -51,8 +49,9 @@ class Seating:
 
         for tile, look in looks.items():
             if tile not in tracks:
-                tracks[tile] = Track(next(self._numbers), tile, look)
-            tracks[tile].place(tile, look)
+                tracks[tile] = Track(self._numbers, tile, look)
+            stayed = tracks[tile] is incumbents.get(tile)
+            tracks[tile].place(tile, look, changes[tile] if stayed else None)
         self._absent = [track for track in free if track not in tracks.values()][:MOST_ABSENT]
         self._seated = list(tracks.values())
         return tracks
@@ -63,14 +62,11 @@ def _recognisable(
 ) -> dict[Box, Track]:
     """Pairs that are alike, and clearly more alike than either is to any other."""
 
-    def alike(change: Difference) -> bool:
-        return change.overall < SAME_PICTURE or change.backdrop < SAME_BACKDROP
-
     pairs = [
         (change.overall, tile, track)
         for tile, look in looks.items()
         for track in free
-        if possible(tile, track) and alike(change := look.difference(track.look))
+        if possible(tile, track) and (change := look.difference(track.look)).is_slight
     ]
     matched: dict[Box, Track] = {}
     for distance, tile, track in pairs:

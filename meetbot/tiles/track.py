@@ -1,14 +1,15 @@
 """One person's tile over time: where their face is, and why it is missing when it is."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from meetbot.cues.cues import Sight
+from meetbot.cues.cues import Cues, Sight
 from meetbot.faces.reader import Face, FaceReader
 from meetbot.geometry import Box, Floats, Image
 from meetbot.tiles.liveness import Liveness, patch_of
-from meetbot.tiles.look import Look
+from meetbot.tiles.look import Difference, Look
 
 LEAST_FACE_HEIGHT = 22
 LEAST_FACE_LIGHT = 14
@@ -18,12 +19,19 @@ EMPTY_AFTER = 4.0
 SEARCH_EVERY = 10.0
 LIGHT_CHANGE = (0.65, 1.6)
 SAME_VIEW = 0.6
+JOLT = 2.5
+TRUSTED_PRESENCE = 12.0
 
 
 def legibility(picture: Image, face: Face) -> Sight:
     if face.box.h < LEAST_FACE_HEIGHT:
         return Sight.SMALL
     return Sight.DARK if face.box.crop(picture)[::2, ::2].max() < LEAST_FACE_LIGHT else Sight.FACE
+
+
+def _same_pose(before: Cues, now: Cues) -> bool:
+    turned = max(abs(now.yaw - before.yaw), abs(now.pitch - before.pitch))
+    return turned < 15 and now.eye_gap > 0.5 * before.eye_gap
 
 
 class _LastSeen(NamedTuple):
@@ -35,16 +43,23 @@ class _LastSeen(NamedTuple):
 
 
 class Track:
-    def __init__(self, person: int, tile: Box, look: Look) -> None:
-        self.person, self.tile, self.look = person, tile, look
+    def __init__(self, numbers: Iterator[int], tile: Box, look: Look) -> None:
+        self._numbers = numbers
+        self.person, self.tile, self.look = next(numbers), tile, look
+        self._backdrop_noise, self._jolted = 0.0, False
         self.face: Face | None = None
         self._before: Look | None = None
         self._liveness = Liveness()
         self._seen: _LastSeen | None = None
         self._since_search = SEARCH_EVERY
 
-    def place(self, tile: Box, look: Look) -> None:
-        """Take this frame's tile, which is elsewhere if the gallery was rearranged."""
+    def place(self, tile: Box, look: Look, change: Difference | None) -> None:
+        """Take this frame's tile. `change` is how its look differs, if it has stayed in place."""
+        noise = self._backdrop_noise
+        self._jolted = (
+            change is not None and not change.is_slight and change.backdrop > JOLT * noise
+        )
+        self._backdrop_noise = max(0.99 * noise, change.backdrop if change else 0)
         self._before = self.look if tile == self.tile and look is not self.look else None
         if tile != self.tile:
             self._liveness.forget_spot()
@@ -53,7 +68,10 @@ class Track:
         self.tile, self.look = tile, look
 
     def read(self, picture: Image, reader: FaceReader, elapsed: float) -> Sight:
-        self.face = self._locate(picture, reader, elapsed)
+        previous, self.face = self.face, self._locate(picture, reader, elapsed)
+        if self._jolted and previous and self.face and _same_pose(previous.cues, self.face.cues):
+            # No movement explains the new look, so this may be somebody else in a similar room.
+            self.person = next(self._numbers)
         if not self.face:
             self._liveness.watch(picture, self._seen.box if self._seen else None, elapsed)
             return self._why_missing(picture)
@@ -61,7 +79,7 @@ class Track:
         if not self._liveness.is_live:
             return Sight.PHOTO
         sight = legibility(picture, self.face)
-        if sight is Sight.FACE:
+        if sight is Sight.FACE and self.face.presence >= TRUSTED_PRESENCE:
             box = self.face.box
             self._seen = _LastSeen(box, patch_of(picture, box), self.look.brightness)
         return sight
@@ -74,6 +92,8 @@ class Track:
         face, live, quiet = self.face, self._liveness.is_live, self._stirred() == 0
         if face and (live or not quiet):
             face = reader.follow(picture, face.window)
+            # Left to itself, the mesh will cling to the back of a head.
+            face = face if face and face.presence >= TRUSTED_PRESENCE else None
         if (face and live) or (quiet and self._since_search < SEARCH_EVERY and face is self.face):
             return face
         if face and self._before and self._stirred(face.box) > STIRRED:
@@ -89,7 +109,12 @@ class Track:
         return face or moving or next(iter(found), None)
 
     def _may_be_the_person(self, face: Face) -> bool:
-        if not self._seen or face.box.overlap(self._seen.box) > 0.2:
+        if not self._seen:
+            return True
+        # The mesh is rightly unsure of a profile, but not of a known face that looks straight ahead.
+        if face.presence < TRUSTED_PRESENCE and max(abs(face.cues.yaw), abs(face.cues.pitch)) < 20:
+            return False
+        if face.box.overlap(self._seen.box) > 0.2:
             return True
         return face.box.h > BYSTANDER_SIZE * self._seen.box.h and self._stirred(face.box) > STIRRED
 

@@ -1,0 +1,83 @@
+"""How well one picture tells "not engaged" from the rest, on students whom the fit has not seen."""
+
+from collections.abc import Callable
+
+import numpy as np
+import typer
+
+from bench.data import cues_of, padded
+from meetbot.cues.ledger import Column
+from meetbot.cues.snapshot import engagement, features
+from meetbot.geometry import Floats
+from meetbot.settings import Settings
+from meetbot.vision import Vision
+from meetbot_train.fer import data_folder
+
+LEAST_AUC = 0.82
+RIDGES = (0.3, 1.0, 3.0, 10.0, 30.0)
+
+
+def auc(scores: Floats, engaged: Column) -> float:
+    """The chance that an engaged picture outscores one that is not."""
+    return float((1 + np.sign(scores[engaged, None] - scores[~engaged])).mean() / 2)
+
+
+def fit(inputs: Floats, engaged: Column, ridge: float) -> Floats:
+    """Logistic regression by Newton's method. The first input is the constant 1."""
+    weights: Floats = np.zeros(inputs.shape[1])
+    penalty = np.diag([0.0] + [ridge] * (len(weights) - 1))
+    for _ in range(20):
+        p = 1 / (1 + np.exp(-inputs @ weights))
+        curvature = inputs.T @ (inputs * (p * (1 - p))[:, None]) + penalty
+        weights = weights - np.linalg.solve(curvature, inputs.T @ (p - engaged) + penalty @ weights)
+    return weights
+
+
+def held_out(
+    inputs: Floats, engaged: Column, people: Column, fitter: Callable[[Column], Floats]
+) -> Floats:
+    """Each person's log-odds, from weights fitted to everybody else."""
+    scores = np.zeros(len(engaged))
+    for person in np.unique(people):
+        scores[people == person] = inputs[people == person] @ fitter(people != person)
+    return scores
+
+
+def tuned_fit(inputs: Floats, engaged: Column, people: Column) -> Floats:
+    """The fit whose ridge best predicts people left out of it."""
+
+    def loss(ridge: float) -> float:
+        scores = held_out(
+            inputs, engaged, people, lambda rows: fit(inputs[rows], engaged[rows], ridge)
+        )
+        return float(np.logaddexp(0, np.where(engaged, -scores, scores)).mean())
+
+    return fit(inputs, engaged, min(RIDGES, key=loss))
+
+
+def main() -> None:
+    with np.load(data_folder() / "engagement_wacv2016.npz") as data, Vision(Settings()) as vision:
+        measured = cues_of(vision, (padded(image, 50, 50) for image in data["images"]))
+        found = np.array([cues is not None for cues in measured])
+        engaged, people = data["label"][found] > 0, data["person"][found]
+    faces = [cues for cues in measured if cues]
+    inputs = np.array([(1, *features(cues)) for cues in faces])
+    unseen = held_out(
+        inputs, engaged, people, lambda rows: tuned_fit(inputs[rows], engaged[rows], people[rows])
+    )
+    scores = {
+        "fit, one person left out at a time": unseen,
+        "shipped coefficients (in-sample)": np.array([engagement(cues) for cues in faces]),
+        "--index paper": np.array([engagement(cues, "paper") for cues in faces]),
+    }
+    print(
+        f"{len(faces)} faces in {len(found)} pictures; fit to all: {tuned_fit(inputs, engaged, people).round(2)}"
+    )
+    for name, score in scores.items():
+        within = np.mean([auc(score[people == p], engaged[people == p]) for p in np.unique(people)])
+        print(f"{name}: AUC {auc(score, engaged):.3f}, within a person {within:.3f}")
+    raise typer.Exit(auc(unseen, engaged) < LEAST_AUC)
+
+
+if __name__ == "__main__":
+    typer.run(main)

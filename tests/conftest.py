@@ -1,0 +1,85 @@
+import os
+import shutil
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bench.simulator import actors, pixels, script
+from meetbot import cli
+from meetbot.demo.gallery import Style
+from meetbot_train.fer import data_folder
+from tests.support.needs import need
+from tests.support.slack import LoopbackSlack
+from tests.support.xvfb import Xvfb
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=30,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has a home of its own, and none of the user's settings or desktop."""
+    desktop = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "BROWSER")
+    for name in list(os.environ):
+        if name in desktop or (name.startswith("MEETBOT_") and name != "MEETBOT_DATA"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("MEETBOT_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr("webbrowser.open", lambda url: False)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(5)
+
+
+@pytest.fixture(scope="session")
+def data():
+    need((data_folder() / "clips").is_dir(), "the evaluation data; set MEETBOT_DATA")
+    return data_folder()
+
+
+@pytest.fixture
+def command(capfd):
+    """Runs the command line, giving its status, standard output and standard error."""
+
+    def run(*arguments):
+        return cli.run([str(argument) for argument in arguments]), *capfd.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def dip_video(tmp_path_factory):
+    """Five minutes at a frame every 4 s: four of five listeners drift from 200 s to 280 s."""
+    rng, acts = np.random.default_rng(1), script.attentive(75, 6)
+    acts[50:70, :4] = [script.Act.AWAY, script.Act.SHUT] * 2
+    acts[:, 5] = script.Act.OFF
+    frames = pixels.gallery(Style((960, 480)), [actors.drawn(rng) for _ in range(6)], acts)
+    return pixels.write_video(tmp_path_factory.mktemp("video") / "dip.mp4", frames, Fraction(1, 4))
+
+
+@pytest.fixture
+def slack(monkeypatch):
+    with LoopbackSlack() as server:
+        monkeypatch.setenv("MEETBOT_SLACK_API_URL", server.url)
+        monkeypatch.setenv("MEETBOT_SLACK_TOKEN", server.TOKEN)
+        monkeypatch.setenv("MEETBOT_SLACK_USER", server.HOST)
+        yield server
+
+
+@pytest.fixture
+def display(tmp_path, monkeypatch):
+    need(shutil.which("Xvfb"), "Xvfb")
+    with Xvfb(tmp_path, 960, 480) as server:
+        monkeypatch.setenv("DISPLAY", server.name)
+        yield server

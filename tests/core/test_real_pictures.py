@@ -1,0 +1,61 @@
+"""Against the evaluation data. bench/ has the full figures."""
+
+import json
+
+import numpy as np
+import pytest
+
+from bench import galleries, head_pose
+from meetbot.settings import Settings
+from meetbot.vision import Vision
+
+pytestmark = pytest.mark.usefixtures("data")
+
+
+def counts(platforms):
+    with Vision(Settings(signals="behaviour")) as vision:
+        for truth, image in galleries.screenshots(platforms, fit_1080p=True):
+            views = vision.inspect(image)
+            yield (
+                len(views),
+                int(truth["tiles"]),
+                sum(bool(v.sighting.cues) for v in views),
+                int(truth["live_faces"]),
+            )
+
+
+def test_zoom_and_meet_screenshots():
+    tiles, true_tiles, faces, true_faces = np.array(list(counts(("zoom", "meet")))).T
+    assert np.mean(tiles == true_tiles) >= 0.9
+    assert (faces <= true_faces).all()
+    assert faces.sum() >= 0.97 * true_faces.sum()
+
+
+def test_teams_screenshots_give_no_phantom_people():
+    assert all(faces <= true_faces for *_, faces, true_faces in counts(("teams",)))
+
+
+def test_head_pose():
+    assert head_pose.errors(every=20).mean() < 5
+
+
+def analyzed(command, video):
+    return json.loads(
+        command("analyze", video, "--json", "--every", 3, "--signals", "behaviour")[1]
+    )
+
+
+def test_the_dip_recording_nudges_once(command, data):
+    result = analyzed(command, data / "recordings" / "dip.mp4")
+    (nudge,) = result["nudges"]
+    assert 365 <= nudge["t"] <= 420
+    assert {(row["scored"], row["tiles"]) for row in result["timeline"] if 20 < row["t"] < 360} == {
+        (10, 12)
+    }
+
+
+def test_the_steady_recording_has_a_gap_and_no_dip(command, data):
+    result = analyzed(command, data / "recordings" / "steady.mp4")
+    assert result["nudges"] == result["dips"] == []
+    (gap,) = result["gaps"]
+    assert (gap["start"], gap["end"]) == pytest.approx((330, 390), abs=4)

@@ -1,0 +1,69 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from meetbot import MeetbotError, Meeting, Nudge, Reading
+from meetbot.report.report import Report
+from meetbot.room.reading import Gap
+from meetbot.store import schema
+from meetbot.store.store import Store
+
+READINGS = [
+    Reading(0.0, 4, 0, Gap.TOO_FEW),
+    Reading(1.5, 4, 3, None, 81.25, 4.5, -2.0, 3, 2, 1, 1, 0, (0.5, 0.25, 0.25, 0, 0, 0, 0, 0)),
+]
+
+
+def meeting(title="Weekly"):
+    return Meeting(title, True, "expression", "attention", "normal")
+
+
+def test_a_meeting_comes_back_as_it_was_saved():
+    first, second = meeting("Robert'); DROP TABLE meetings;--"), meeting()
+    with Store() as store:
+        store.save(first, READINGS[:1])
+        store.save(second)
+        first.nudges += [Nudge(1.5, "drop", "Try a question."), Nudge(9.0, "gap", "No gallery.")]
+        first.deliveries[first.nudges[0]], first.partial = "sent by Slack", None
+        store.save(first, READINGS[1:])
+    assert Report.load(first.id) == Report(first, READINGS)
+    assert Report.load() == Report(second, [])
+    with pytest.raises(MeetbotError, match=f"The latest is {second.id}"):
+        Report.load("%")
+
+
+def test_the_migrations_build_the_schema():
+    with (
+        Store() as store,
+        sa.create_engine(f"sqlite:///{store.path}", poolclass=sa.NullPool).connect() as connection,
+    ):
+        context = MigrationContext.configure(connection)
+        assert compare_metadata(context, schema.metadata) == []
+        assert context.get_current_revision() == schema.REVISION
+
+
+def test_a_newer_or_damaged_database_is_refused_and_left_alone():
+    with Store() as store, closing(sqlite3.connect(store.path)) as database, database:
+        database.execute("UPDATE alembic_version SET version_num = '9999'")
+    for content, cause in (
+        (store.path.read_bytes(), "newer meetbot"),
+        (b"notes " * 99, "not a database"),
+    ):
+        store.path.write_bytes(content)
+        with pytest.raises(MeetbotError, match=cause):
+            Store()
+        assert store.path.read_bytes() == content
+
+
+@pytest.mark.parametrize("readings", [[], READINGS[:1], READINGS])
+def test_a_title_stays_text_in_every_report(readings, command):
+    titled = meeting("=1+1 <script>[red]\x1b[2J")
+    with Store() as store:
+        store.save(titled, readings)
+    assert "=1+1 &lt;script&gt;" in command("report")[1]
+    assert "=1+1" not in command("report", "--format", "csv")[1]
+    assert "<script>[red] [2J" in command("rehearse")[1]
