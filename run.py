@@ -44,9 +44,9 @@ def main(arguments: list[str]) -> int:
     else:
         command = ["meetbot", first, *arguments[1:]]
     command = [str(PYTHON), "-m", *command]
-    if os.name == "nt":
-        return subprocess.call(command)
-    os.execv(PYTHON, command)  # so that Ctrl-C reaches meetbot alone, and once
+    if os.name != "nt":
+        os.execv(PYTHON, command)  # so that Ctrl-C reaches meetbot alone, and once
+    return subprocess.call(command)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the pipeline measures on the clips at tile size. The cue simulator's NOISE comes from here."""
+"""What the pipeline measures on the clips at tile size: the cue simulator's NOISE."""
 
 import numpy as np
 

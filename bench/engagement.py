@@ -71,7 +71,8 @@ def main() -> None:
         "--index paper": np.array([engagement(cues, "paper") for cues in faces]),
     }
     print(
-        f"{len(faces)} faces in {len(found)} pictures; fit to all: {tuned_fit(inputs, engaged, people).round(2)}"
+        f"{len(faces)} faces in {len(found)} pictures; "
+        f"fit to all: {tuned_fit(inputs, engaged, people).round(2)}"
     )
     for name, score in scores.items():
         within = np.mean([auc(score[people == p], engaged[people == p]) for p in np.unique(people)])

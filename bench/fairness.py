@@ -1,14 +1,16 @@
 """Face-found rate and mean score for each FairFace group, at tile size, bright and dimmed."""
 
 import math
+from typing import Literal
 
 import cv2
 import numpy as np
 import typer
 
-from bench.data import cues_of, padded, table
+from bench.data import cues_of, table
+from meetbot.cues.ledger import Column
 from meetbot.cues.snapshot import engagement
-from meetbot.geometry import Image
+from meetbot.geometry import Floats, Image
 from meetbot.settings import Settings
 from meetbot.sources.picture import read_picture
 from meetbot.vision import Vision
@@ -16,57 +18,60 @@ from meetbot_train.fer import data_folder
 
 TILE, CROP = (384, 216), 96  # a 5x5 gallery at 1080p
 LIGHTS = {"bright": 1.0, "dimmed": 0.35}
-MOST_FOUND_GAP, MOST_SCORE_GAP = 0.03, 0.05
+PADDINGS = {"grey": cv2.BORDER_CONSTANT, "edge": cv2.BORDER_REPLICATE}
+MOST_GAPS = (0.03, 0.05)
 Z = 1.96
 
 
-def tile(file: str, light: float) -> Image:
+def tile(file: str, light: float, padding: str) -> Image:
     crop = read_picture(data_folder() / "fairface" / file)
     small = cv2.resize(crop, (CROP, CROP), interpolation=cv2.INTER_AREA)
-    return cv2.convertScaleAbs(
-        padded(small, (TILE[1] - CROP) // 2, (TILE[0] - CROP) // 2), alpha=light
-    )
+    dx, dy = ((side - CROP) // 2 for side in TILE)
+    whole = cv2.copyMakeBorder(small, dy, dy, dx, dx, PADDINGS[padding], value=(110, 110, 110))
+    return cv2.convertScaleAbs(whole, alpha=light)
 
 
-def wilson(share: float, count: int) -> tuple[float, float]:
-    middle = share + Z**2 / (2 * count)
+def cells(scores: Floats) -> str:
+    """The found rate with Wilson's 95% interval, and the mean score with its margin."""
+    count, found = len(scores), scores[np.isfinite(scores)]
+    share = len(found) / count
     reach = Z * math.sqrt(share * (1 - share) / count + Z**2 / (4 * count**2))
-    return (middle - reach) / (1 + Z**2 / count), (middle + reach) / (1 + Z**2 / count)
+    low, high = (
+        100 * (share + Z**2 / (2 * count) + r) / (1 + Z**2 / count) for r in (-reach, reach)
+    )
+    margin = Z * found.std(ddof=1) / math.sqrt(len(found))
+    return f"{share:.1%} ({low:.0f}-{high:.0f}) | {found.mean():.3f} ± {margin:.3f}"
 
 
-def main() -> None:
-    rows, missed = table("fairface/labels.csv"), False
+def widest_gaps(scores: Floats, groups: Column) -> Floats:
+    """In found rate and in mean score, for each light."""
+    parts = [scores[:, groups == group] for group in np.unique(groups)]
+    return np.asarray(np.ptp([(np.isfinite(p).mean(1), np.nanmean(p, 1)) for p in parts], axis=0).T)
+
+
+def main(padding: Literal["grey", "edge"] = "grey") -> None:
+    rows, missed, rng = table("fairface/labels.csv"), False, np.random.default_rng(0)
     with Vision(Settings(signals="behaviour")) as vision:
         measured = [
-            cues_of(vision, (tile(r["file"], light) for r in rows)) for light in LIGHTS.values()
+            cues_of(vision, (tile(r["file"], light, padding) for r in rows))
+            for light in LIGHTS.values()
         ]
+    scores = np.array([[engagement(cues) if cues else np.nan for cues in lit] for lit in measured])
+
     print("| Group |", " | ".join(f"Found, {name} | Score, {name}" for name in LIGHTS), "|")
     for column in ("race", "gender"):
-        figures = []
-        for group in sorted({row[column] for row in rows}):
-            cells, values = [], []
-            for everyone in measured:
-                members = [
-                    cues for cues, row in zip(everyone, rows, strict=True) if row[column] == group
-                ]
-                scores = np.array([engagement(cues) for cues in members if cues])
-                found = len(scores) / len(members)
-                low, high = wilson(found, len(members))
-                margin = Z * scores.std(ddof=1) / math.sqrt(len(scores))
-                cells += [
-                    f"{found:.1%} ({100 * low:.0f}-{100 * high:.0f})",
-                    f"{scores.mean():.3f} ± {margin:.3f}",
-                ]
-                values += [found, scores.mean()]
-            print(f"| {group.replace('_', ' or ')} |", " | ".join(cells), "|")
-            figures.append(values)
-        gaps = np.ptp(figures, axis=0).reshape(-1, 2)
-        print(
-            "| **Widest gap** |",
-            " | ".join(f"{100 * f:.1f} points | {s:.3f}" for f, s in gaps),
-            "|",
+        groups = np.array([row[column].replace("_", " or ") for row in rows])
+        for group in np.unique(groups):
+            print(f"| {group} |", " | ".join(map(cells, scores[:, groups == group])), "|")
+        gaps = widest_gaps(scores, groups)
+        by_chance = np.median(
+            [widest_gaps(scores, rng.permutation(groups)) for _ in range(200)], axis=0
         )
-        missed |= bool((gaps > (MOST_FOUND_GAP, MOST_SCORE_GAP)).any())
+        for name, pairs in (("**Widest gap**", gaps), ("With the groups shuffled", by_chance)):
+            print(
+                f"| {name} |", " | ".join(f"{100 * f:.1f} points | {s:.3f}" for f, s in pairs), "|"
+            )
+        missed |= bool((gaps > MOST_GAPS).any())
     raise typer.Exit(missed)
 
 

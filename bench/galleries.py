@@ -78,7 +78,8 @@ def main(
                     )
                 shots, exact, found, live, extra = np.sum(rows, axis=0)
                 print(
-                    f"{' and '.join(platforms)}, {size}: exact tile count in {exact} of {shots}; {found} of {live} faces; {extra} too many"
+                    f"{' and '.join(platforms)}, {size}: exact tile count in {exact} of {shots}; "
+                    f"{found} of {live} faces; {extra} too many"
                 )
 
         right = 0

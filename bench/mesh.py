@@ -37,8 +37,9 @@ def main() -> None:
             shares.append([error / np.linalg.norm(span) for span in spans])
     corners, irises = np.mean(shares, axis=0)
     print(
-        f"{len(shares)} of their {len(theirs)} faces: our points are {corners:.2%} of the distance between "
-        f"the outer eye corners from theirs, or {irises:.2%} of that between the irises"
+        f"{len(shares)} of their {len(theirs)} faces: our points are {corners:.2%} of the "
+        f"distance between the outer eye corners from theirs, "
+        f"or {irises:.2%} of that between the irises"
     )
     raise typer.Exit(bool(corners > MOST_ERROR))
 

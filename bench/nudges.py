@@ -56,7 +56,8 @@ def main(
         caught = float(np.mean(np.less_equal(waits, deadline(size))))
         missed |= rate >= MOST_FALSE_PER_HOUR or caught < LEAST_CAUGHT
         print(
-            f"{size:2} people: {rate:.3f} false nudges an hour; {caught:.1%} of dips within {deadline(size)} s, "
+            f"{size:2} people: {rate:.3f} false nudges an hour; "
+            f"{caught:.1%} of dips within {deadline(size)} s, "
             f"median {np.median(waits):.0f} s (simulated in {time.perf_counter() - started:.0f} s)"
         )
     raise typer.Exit(missed)

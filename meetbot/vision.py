@@ -20,7 +20,7 @@ from meetbot.tiles.layout import Layout, even_grid
 from meetbot.tiles.look import Look
 from meetbot.tiles.seating import Seating
 from meetbot.tiles.speaker import has_speaker_border
-from meetbot.tiles.track import legibility
+from meetbot.tiles.track import Track, legibility
 
 MOST_THREADS = 4
 STAGE_SIZE = 3  # a tile this many times the usual area is the one on stage in speaker view
@@ -51,7 +51,7 @@ class Vision:
         self._expression = ExpressionModel() if settings.signals == "expression" else None
         self._layout = Layout(self._reader, self._pool)
         self._seating = Seating()
-        self._host: int | None = None
+        self._host: Track | None = None
         self._last_t: float | None = None
 
     def __enter__(self) -> Self:
@@ -68,8 +68,8 @@ class Vision:
         looks = {tile: Look(tile.crop(frame)) for tile in tiles}
         tracks = self._seating.assign({t: look for t, look in looks.items() if not look.is_blank})
         me = self._settings.me
-        if self._host is None and me and me <= len(tiles) and tiles[me - 1] in tracks:
-            self._host = tracks[tiles[me - 1]].person
+        if self._host is None and me and me <= len(tiles):
+            self._host = tracks.get(tiles[me - 1])
         usual_area = sorted(tile.area for tile in tiles)[len(tiles) // 2] if tiles else 0
 
         def read(tile: Box) -> TileView:
@@ -77,7 +77,7 @@ class Vision:
                 return TileView(tile, Sighting(NOBODY, Sight.OFF))
             sight = track.read(tile.crop(frame), self._reader, elapsed)
             on_stage = tile.area > STAGE_SIZE * usual_area
-            if track.person == self._host or on_stage or has_speaker_border(frame, tile):
+            if track is self._host or on_stage or has_speaker_border(frame, tile):
                 sight = Sight.PRESENTER
             return TileView(tile, Sighting(track.person, sight), track.face)
 

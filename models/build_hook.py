@@ -18,10 +18,10 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 # The last release that ships the models. Only its data is used, so one wheel serves every platform.
 RELEASE = "0.10.21"
 WHEEL_SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
-DETECTOR = "mediapipe/modules/face_detection/face_detection_full_range_sparse.tflite"
+DETECTORS = ("face_detection_full_range_sparse.tflite", "face_detection_short_range.tflite")
 MESH = "mediapipe/modules/face_landmark/face_landmark_with_attention.tflite"
 NOTICE = f"""These models are from MediaPipe {RELEASE}, Copyright Google LLC, under the Apache
-License 2.0 (see LICENSE). blazeface.tflite is face_detection_full_range_sparse.tflite, unchanged.
+License 2.0 (see LICENSE). The two face_detection models are unchanged.
 mesh_trunk.tflite, mesh_eyes.tflite and mesh_eyes.json are parts of
 face_landmark_with_attention.tflite, cut at its custom operators, with its weights unchanged.
 """
@@ -43,7 +43,8 @@ def _cut(whole: Any, inputs: list[int], outputs: list[int]) -> bytes:
     """The part of a model that computes the tensors `outputs` from the tensors `inputs`."""
     model = copy.deepcopy(whole)
     graph = model.subgraphs[0]
-    needed, operators = set(outputs), []
+    needed = set(outputs)
+    operators: list[Any] = []
     for operator in reversed(graph.operators):
         if (needed - set(inputs)) & set(operator.outputs):
             operators.insert(0, operator)
@@ -101,7 +102,8 @@ class FetchFaceModels(BuildHookInterface):  # type: ignore[misc]
             zipfile.ZipFile(_download(Path(cache))) as wheel,
         ):
             files = _split_mesh(wheel.read(MESH))
-            files["blazeface.tflite"] = wheel.read(DETECTOR)
+            for name in DETECTORS:
+                files[name] = wheel.read(f"mediapipe/modules/face_detection/{name}")
             files["LICENSE"] = wheel.read(f"mediapipe-{RELEASE}.dist-info/LICENSE")
         files["NOTICE"] = NOTICE.encode()  # written last: it marks the folder as complete
         target.mkdir(exist_ok=True)

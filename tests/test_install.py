@@ -44,7 +44,7 @@ def test_the_wheel_holds_the_models_and_only_our_packages(wheel):
     assert {
         "expression.onnx",
         "MODEL_CARD.md",
-        "blazeface.tflite",
+        "mesh_eyes.tflite",
         "mesh_trunk.tflite",
         "NOTICE",
     } <= models

@@ -37,11 +37,12 @@ async def attempt(channel: Channel, action: Callable[[], Awaitable[None]], patie
 class Delivery:
     def __init__(self, channels: Iterable[Channel], terminal: Callable[[str], None]) -> None:
         self._channels = [channel for channel in channels if channel.private]
+        self._file_channels = [channel for channel in self._channels if channel.takes_files]
         self._terminal = terminal
 
     @property
     def takes_files(self) -> bool:
-        return any(channel.takes_files for channel in self._channels)
+        return bool(self._file_channels)
 
     async def check(self) -> None:
         """Raise if a channel is set up wrongly. One that is merely down may be back in time."""
@@ -67,9 +68,10 @@ class Delivery:
         )
 
     async def report(self, name: str, content: bytes, comment: str) -> None:
-        for channel in self._channels:
+        for channel in self._file_channels:
+            self._terminal(f"Sending the report by {channel.name}; Ctrl-C skips this.")
             upload = partial(channel.send_file, name, content, comment)
-            if channel.takes_files and await _try(channel, upload, REPORT_PATIENCE):
+            if await _try(channel, upload, REPORT_PATIENCE):
                 self._terminal(f"Report sent by {channel.name}.")
 
 

@@ -7,7 +7,7 @@ from meetbot.cues.ledger import ramp
 
 EXPRESSIONS = ("neutral", "happy", "surprise", "sad", "angry", "disgust", "fear", "contempt")
 EYES_SHUT_GAP = 0.08
-EYES_WIDE_GAP = 0.28
+EYES_OPEN_GAP = 0.22  # no wider, so that narrow eyes count as fully open
 
 
 class Cues(NamedTuple):
@@ -28,7 +28,7 @@ class Cues(NamedTuple):
 
     @property
     def eyes_open(self) -> float:
-        return float(ramp(self.eye_gap, EYES_SHUT_GAP, EYES_WIDE_GAP))
+        return float(ramp(self.eye_gap, EYES_SHUT_GAP, EYES_OPEN_GAP))
 
 
 class Sight(Enum):

@@ -11,6 +11,7 @@ import cv2.data
 import numpy as np
 
 import meetbot_models
+from meetbot.choices import DetectorName
 from meetbot.faces.litert import Network, exposed
 from meetbot.geometry import Box, Image
 
@@ -20,6 +21,9 @@ class Detection(NamedTuple):
     confidence: float
     tilt: float = 0.0
     """Radians by which the line through the eyes is turned clockwise."""
+
+    def moved(self, dx: int, dy: int) -> "Detection":
+        return self._replace(box=self.box.moved(dx, dy))
 
 
 Detector = Callable[[Image], list[Detection]]
@@ -37,33 +41,36 @@ def distinct(detections: list[Detection]) -> list[Detection]:
 
 
 class BlazeFace:
-    """MediaPipe's full-range detector."""
+    """One of MediaPipe's detectors. Each of its `grids` is a stride and the anchors per cell."""
 
-    SIDE = 192
-    STRIDE = 4
     LEAST_CONFIDENCE = 0.3  # low, because the mesh confirms every face
 
-    def __init__(self) -> None:
-        self._network = Network(meetbot_models.BLAZEFACE)
+    def __init__(self, model: Path, side: int, grids: list[tuple[int, int]]) -> None:
+        self._network, self._side = Network(model), side
+        self._anchors = [
+            (x, y)
+            for stride, per_cell in grids
+            for y in range(stride // 2, side, stride)
+            for x in range(stride // 2, side, stride)
+            for _ in range(per_cell)
+        ]
 
     def __call__(self, picture: Image) -> list[Detection]:
         height, width = picture.shape[:2]
-        scale = max(height, width) / self.SIDE
+        scale = max(height, width) / self._side
         size = max(1, round(width / scale)), max(1, round(height / scale))
         skip = max(1, int(scale / 2))
         small = cv2.resize(picture[::skip, ::skip], size, interpolation=cv2.INTER_AREA)
-        left, top = (self.SIDE - size[0]) // 2, (self.SIDE - size[1]) // 2
-        square = np.full((self.SIDE, self.SIDE, 3), -1, np.float32)
+        left, top = (self._side - size[0]) // 2, (self._side - size[1]) // 2
+        square = np.full((self._side, self._side, 3), -1, np.float32)
         square[top : top + size[1], left : left + size[0]] = 2 * exposed(small) - 1
 
         shapes, logits = self._network(square)
         least = math.log(self.LEAST_CONFIDENCE / (1 - self.LEAST_CONFIDENCE))
         found = []
         for anchor in np.flatnonzero(logits > least):
-            row, column = divmod(int(anchor), self.SIDE // self.STRIDE)
             dx, dy, w, h, eye_x, eye_y, other_x, other_y = shapes[anchor, :8].tolist()
-            x = (column + 0.5) * self.STRIDE + dx - left
-            y = (row + 0.5) * self.STRIDE + dy - top
+            x, y = self._anchors[anchor][0] + dx - left, self._anchors[anchor][1] + dy - top
             box = Box.between(*(scale * v for v in (x - w / 2, y - h / 2, x + w / 2, y + h / 2)))
             confidence = 1 / (1 + math.exp(-float(logits[anchor, 0])))
             found.append(Detection(box, confidence, math.atan2(other_y - eye_y, other_x - eye_x)))
@@ -93,4 +100,11 @@ class Haar(threading.local):
         )
 
 
-DETECTORS: dict[str, Callable[[], Detector]] = {"blazeface": BlazeFace, "haar": Haar}
+def detectors(name: DetectorName) -> list[Detector]:
+    """The main detector, then any that may find what it misses."""
+    if name == "haar":
+        return [Haar()]
+    return [
+        BlazeFace(meetbot_models.BLAZEFACE_FULL, 192, [(4, 1)]),
+        BlazeFace(meetbot_models.BLAZEFACE_SHORT, 128, [(8, 2), (16, 6)]),
+    ]

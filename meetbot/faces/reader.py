@@ -1,13 +1,15 @@
 """Detection and landmarks together: a face counts only when the mesh confirms it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 
+from meetbot.choices import DetectorName
 from meetbot.cues.cues import Cues
-from meetbot.faces.detect import DETECTORS, Detection
+from meetbot.faces.detect import Detection, detectors
 from meetbot.faces.mesh import FaceMesh, Window
 from meetbot.faces.shape import measure
 from meetbot.geometry import Box, Floats, Image
@@ -42,8 +44,8 @@ class Face:
 class FaceReader:
     """Several threads may use one reader at once."""
 
-    def __init__(self, detector: str = "blazeface") -> None:
-        self.detect = DETECTORS[detector]()
+    def __init__(self, detector: DetectorName = "blazeface") -> None:
+        self.detect, *self._spares = detectors(detector)
         self._mesh = FaceMesh()
 
     def follow(self, picture: Image, window: Window, fits: int = 3) -> Face | None:
@@ -69,27 +71,24 @@ class FaceReader:
 
     def search(self, picture: Image) -> list[Face]:
         """The faces in one tile, the main one first."""
-        return self._confirmed(picture, self.detect(picture)) or self._confirmed(
-            picture, self._second_look(picture)
-        )
-
-    def _confirmed(self, picture: Image, detections: list[Detection]) -> list[Face]:
-        faces = filter(None, (self.confirm(picture, d) for d in detections[:MOST_CANDIDATES]))
+        faces: list[Face] = []
+        for detections in self._looks(picture):
+            confirmed = (self.confirm(picture, found) for found in detections[:MOST_CANDIDATES])
+            faces += filter(None, confirmed)
+            if any(face.presence >= SURE_PRESENCE for face in faces):
+                break
         return sorted(faces, key=lambda face: -face.box.h * min(face.presence, 2 * SURE_PRESENCE))
 
-    def _second_look(self, picture: Image) -> list[Detection]:
-        """Closer at the middle of a wide tile, or from further back at a tight portrait.
-
-        Shadows are lifted too, for a face against a window.
-        """
+    def _looks(self, picture: Image) -> Iterator[list[Detection]]:
+        """Detections from one way of looking after another."""
+        yield self.detect(picture)
         height, width = picture.shape[:2]
-        if width > 1.3 * height:
-            dx, dy = (width - height) // 2, 0
-            view = picture[:, dx : dx + height]
-        else:
+        dx, dy = max(0, width - height) // 2, 0
+        view = picture[:, dx : width - dx]
+        for spare in self._spares:
+            yield [found.moved(dx, dy) for found in spare(view)]
+        if width < 1.3 * height:  # perhaps a tight portrait, best seen from further back
             dx, dy = -width // 2, -height // 2
             view = cv2.copyMakeBorder(picture, -dy, -dy, -dx, -dx, cv2.BORDER_REPLICATE)
-        return [
-            found._replace(box=found.box.moved(dx, dy))
-            for found in self.detect(cv2.LUT(view, _LIFT_SHADOWS))
-        ]
+        # Lifting the shadows finds a face that has a window behind it.
+        yield [found.moved(dx, dy) for found in self.detect(cv2.LUT(view, _LIFT_SHADOWS))]

@@ -36,7 +36,7 @@ def depth_needed(people: int) -> float:
 
 def seconds_needed(people: int) -> float:
     """How long a drop must last. In a small room, two chance absences can overlap for a minute."""
-    return {3: 72.0, 4: 72.0, 5: 62.0, 6: 50.0, 7: 46.0}.get(people, 38.0)
+    return {3: 72.0, 4: 72.0, 5: 52.0, 6: 50.0, 7: 46.0}.get(people, 38.0)
 
 
 @dataclass

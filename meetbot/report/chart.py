@@ -1,6 +1,7 @@
 """The timeline, as SVG that needs no script or network."""
 
 import io
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -15,7 +16,7 @@ INK, LINE, DIP, GAP = "#1d2530", "#1f5fa8", "#b4451a", "#8a939e"
 MOST_POINTS = 240
 LEAST_SECONDS = 10  # shorter than this, the line shows single glances
 TICK_SECONDS = (1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
-STYLE = {
+STYLE: Any = {
     "svg.fonttype": "none",
     "font.size": 10,
     "axes.spines.top": False,

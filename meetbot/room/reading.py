@@ -43,7 +43,7 @@ class Reading(NamedTuple):
     tiles: int
     scored: int
     gap: Gap | None = None
-    index: float | None = None
+    index: float | None = None  # type: ignore[assignment]  # hides tuple.index
     """0-100."""
     band: float | None = None
     """Half the width of the index's 95% interval."""

@@ -11,8 +11,6 @@ from meetbot.errors import MeetbotError
 from meetbot.geometry import Image
 from meetbot.sources.source import check_size
 
-LEAST_SIDE = 16
-
 
 def read_picture(path: Path) -> Image:
     if not path.is_file():
@@ -29,8 +27,4 @@ def read_picture(path: Path) -> Image:
     picture = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
     if picture is None:
         raise unreadable
-    if min(picture.shape[:2]) < LEAST_SIDE:
-        raise MeetbotError(
-            f"{path} is too small to hold a face. Give at least {LEAST_SIDE} pixels a side."
-        )
     return picture

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import os
+import re
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from threading import Event
@@ -17,6 +18,7 @@ from meetbot.geometry import Box
 from meetbot.sources.source import MOST_PIXELS, Frame, Source, check_size, region_of
 from meetbot.text import clock
 
+GET_IT_AGAIN = "Download or export the recording again."
 MISSING_TAIL = 3.0
 EARLY = 1e-3  # timestamps are rounded to the file's time base
 
@@ -24,43 +26,45 @@ EARLY = 1e-3  # timestamps are rounded to the file's time base
 class Recording(Source):
     def __init__(self, path: str | os.PathLike[str], skip_share: float = 0.0) -> None:
         """With `skip_share` (0-1), reading starts about that far through the file."""
+        if re.match(r"https?:", os.fspath(path)):  # not quoted back, as it may hold a passcode
+            raise MeetbotError(
+                "meetbot cannot open links. Download the recording, or join the call yourself "
+                "and run `meetbot watch`."
+            )
         self._path, self._skip_share = Path(path), skip_share
         self.title = os.fsencode(self._path.name).decode(errors="replace")
 
     def frames(self, every: float, region: Box | None, stop: Event) -> Generator[Frame]:
         with self._open() as container:
             stream = self._video_stream(container)
+            self.duration = _promised_duration(container, stream)
             if self._skip_share and self.duration:
                 skipped = round(self._skip_share * self.duration * av.time_base)
                 with contextlib.suppress(av.FFmpegError):  # a file with no index starts at 0
                     container.seek((container.start_time or 0) + skipped)
-                self.duration = None
-            reformatter, due, first, t = VideoReformatter(), 0.0, None, 0.0
-            for picture in self._decoded(container, stream):
+            reformatter, due, end = VideoReformatter(), 0.0, None
+            for t, picture in _timed(self._decoded(container, stream), container, stream):
                 if stop.is_set():
                     return
-                if picture.pts is None:  # a bare stream with no container
-                    t += 1 / float(stream.guessed_rate or 25)
-                else:
-                    first = picture.time if first is None else first
-                    t = max(t, picture.time - first)
+                end = t + float((picture.duration or 0) * (picture.time_base or 0))
                 if t + EARLY >= due:
                     due = (math.floor((t + EARLY) / every) + 1) * every
+                    check_size(str(self._path), picture.width, picture.height)
                     bgr = reformatter.reformat(picture, format="bgr24").to_ndarray()
                     image = np.ascontiguousarray(np.rot90(bgr, round(picture.rotation / 90)))
                     yield Frame(t, region_of(Box.of(image), region).crop(image))
-            if due == 0:
-                raise MeetbotError(
-                    f"{self._path} has no frame that can be decoded. Download or export it again."
-                )
-            self._finish(t + float((picture.duration or 0) * (picture.time_base or 0)))
+        if end is None:
+            raise MeetbotError(f"{self._path} has no frame that can be decoded. {GET_IT_AGAIN}")
+        if self.duration and self.duration - end > MISSING_TAIL:
+            self.damage = f"the video stops at {clock(end)} of {clock(self.duration)}"
+        self.duration = end
 
     def _open(self) -> InputContainer:
         if not self._path.is_file():
             cause = "is a folder, not a video" if self._path.is_dir() else "does not exist"
             raise MeetbotError(f"{self._path} {cause}. Check the path.")
         if self._path.stat().st_size == 0:
-            raise MeetbotError(f"{self._path} is empty. Download or export the recording again.")
+            raise MeetbotError(f"{self._path} is empty. {GET_IT_AGAIN}")
         try:
             # The whitelist keeps a playlist, whatever its name, from reaching the network.
             options = {"protocol_whitelist": "file", "max_pixels": str(MOST_PIXELS)}
@@ -71,9 +75,7 @@ class Recording(Source):
             with self._path.open("rb") as file:
                 is_mp4 = file.read(8)[4:] == b"ftyp"
             cause = "was cut off before its index was written" if is_mp4 else "is not a video file"
-            raise MeetbotError(
-                f"{self._path} {cause}. Download or export the recording again."
-            ) from None
+            raise MeetbotError(f"{self._path} {cause}. {GET_IT_AGAIN}") from None
 
     def _video_stream(self, container: InputContainer) -> av.VideoStream:
         cover_art = av.stream.Disposition.attached_pic
@@ -87,13 +89,9 @@ class Recording(Source):
         stream = videos[0]
         if stream.codec_context is None:
             raise MeetbotError(f"{self._path} uses an unknown codec. Export it again as H.264.")
-        check_size(str(self._path), stream.width, stream.height)
+        if stream.width:  # unknown until the first frame in some formats
+            check_size(str(self._path), stream.width, stream.height)
         stream.thread_type = "AUTO"
-        if stream.duration and stream.time_base:
-            self.duration = float(stream.duration * stream.time_base)
-        elif container.duration:
-            # Matroska's duration runs from zero, not from the first frame.
-            self.duration = (container.duration - (container.start_time or 0)) / av.time_base
         return stream
 
     def _decoded(
@@ -108,7 +106,27 @@ class Recording(Source):
         except av.FFmpegError:
             self.damage = "the end of the file cannot be read"
 
-    def _finish(self, end: float) -> None:
-        if self.duration and self.duration - end > MISSING_TAIL:
-            self.damage = f"the video stops at {clock(end)} of {clock(self.duration)}"
-        self.duration = end
+
+def _promised_duration(container: InputContainer, stream: av.VideoStream) -> float | None:
+    if stream.duration and stream.time_base:
+        end = float(((stream.start_time or 0) + stream.duration) * stream.time_base)
+    elif container.duration:
+        end = container.duration / av.time_base  # Matroska's runs from zero
+    else:
+        return None
+    return end - (container.start_time or 0) / av.time_base
+
+
+def _timed(
+    pictures: Iterator[av.VideoFrame], container: InputContainer, stream: av.VideoStream
+) -> Iterator[tuple[float, av.VideoFrame]]:
+    """Each picture with the time that a player would show for it."""
+    origin, t = (container.start_time or 0) / av.time_base, 0.0
+    for picture in pictures:
+        if picture.pts is None:  # a bare stream with no container
+            t += 1 / float(stream.guessed_rate or 25)
+        else:
+            if picture.time - origin < t - 1:  # two files joined end to end
+                origin = picture.time - t
+            t = max(t, picture.time - origin)
+        yield t, picture

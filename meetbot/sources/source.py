@@ -8,12 +8,12 @@ from typing import NamedTuple
 from meetbot.errors import MeetbotError
 from meetbot.geometry import Box, Image
 
-MOST_PIXELS = 8192 * 4608
+LEAST_SIDE, MOST_PIXELS = 16, 8192 * 4608
 
 
 class Frame(NamedTuple):
     t: float
-    """Seconds since the source's first frame."""
+    """Seconds since the source began."""
     image: Image
 
 
@@ -37,6 +37,8 @@ class Source(ABC):
 def check_size(name: str, width: int, height: int) -> None:
     if width * height > MOST_PIXELS:
         raise MeetbotError(f"{name} is {width}x{height}, beyond the limit of 8K. Scale it down.")
+    if min(width, height) < LEAST_SIDE:
+        raise MeetbotError(f"{name} is {width}x{height}, too small for a face. Give the original.")
 
 
 def region_of(whole: Box, region: tuple[int, int, int, int] | None) -> Box:

@@ -34,7 +34,7 @@ class Lines:
         # Scaling can split a border between two lines; shading spreads over many.
         peak = here > cv2.max(step[1:-3], step[3:-1]) // 2
         sharp = here // 2 >= cv2.min(step[:-4], step[4:])
-        mask = (peak & sharp & (here >= LEAST_STEP)).view(np.uint8)
+        mask: Image = (peak & sharp & (here >= LEAST_STEP)).view(np.uint8)
         mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((1, LEAST_RUN), np.uint8))
 
         self.count, self.length = mask.shape

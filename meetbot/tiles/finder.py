@@ -37,7 +37,7 @@ def _windows(frame: Box) -> list[Box]:
 def sweep_faces(frame: Image, reader: FaceReader, pool: Executor) -> list[Box]:
     def search(window: Box) -> list[Detection]:
         inside = reader.detect(window.crop(frame))
-        return [found._replace(box=found.box.moved(window.x, window.y)) for found in inside]
+        return [found.moved(window.x, window.y) for found in inside]
 
     found = [one for some in pool.map(search, _windows(Box.of(frame))) for one in some]
     likely = distinct([one for one in found if one.confidence >= LIKELY_FACE])[:MOST_FACES]

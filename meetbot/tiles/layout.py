@@ -73,7 +73,7 @@ class Layout:
         scale = np.divide(THUMBNAIL * 2, self._frame[2:] * 2)
         inside = False
         for tile in self._tiles:
-            x, y, w, h = (tile * scale).astype(int).tolist()
+            x, y, w, h = np.multiply(tile, scale).astype(int).tolist()
             inside |= bool(Box(x, y, w + 1, h + 1).crop(changed).mean() > STIRRED_TILE)
             Box(x - 1, y - 1, w + 3, h + 3).crop(ground)[:] = False
         return inside, bool(ground.mean() > STIRRED_GROUND)

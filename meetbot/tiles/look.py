@@ -70,5 +70,7 @@ class Look:
         """The share of the picture, or of a box in it, that has visibly changed."""
         change = cv2.absdiff(self._preview, before._preview)[:, :, 1]
         if within:
-            change = Box(*np.ceil(within * self._scale).astype(int).tolist()).crop(change)
+            change = Box(*np.ceil(np.multiply(within, self._scale)).astype(int).tolist()).crop(
+                change
+            )
         return np.count_nonzero(change > STIR_LEVELS) / max(1, change.size)

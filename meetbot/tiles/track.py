@@ -111,7 +111,7 @@ class Track:
     def _may_be_the_person(self, face: Face) -> bool:
         if not self._seen:
             return True
-        # The mesh is rightly unsure of a profile, but not of a known face that looks straight ahead.
+        # The mesh is rightly unsure of a profile, but not of a known face that looks ahead.
         if face.presence < TRUSTED_PRESENCE and max(abs(face.cues.yaw), abs(face.cues.pitch)) < 20:
             return False
         if face.box.overlap(self._seen.box) > 0.2:

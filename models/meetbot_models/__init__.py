@@ -5,7 +5,8 @@ from pathlib import Path
 _FOLDER = Path(__file__).parent
 
 EXPRESSION = _FOLDER / "expression.onnx"
-BLAZEFACE = _FOLDER / "mediapipe" / "blazeface.tflite"
+BLAZEFACE_FULL = _FOLDER / "mediapipe" / "face_detection_full_range_sparse.tflite"
+BLAZEFACE_SHORT = _FOLDER / "mediapipe" / "face_detection_short_range.tflite"
 MESH_TRUNK = _FOLDER / "mediapipe" / "mesh_trunk.tflite"
 MESH_EYES = _FOLDER / "mediapipe" / "mesh_eyes.tflite"
 MESH_EYE_REGIONS = _FOLDER / "mediapipe" / "mesh_eyes.json"

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -35,7 +36,7 @@ class _Calibration:
         faces = training.images[: CALIBRATION_BATCHES * CALIBRATION_BATCH, None] / np.float32(255)
         self._batches = iter(np.array_split(faces, max(1, len(faces) // CALIBRATION_BATCH)))
 
-    def get_next(self) -> dict[str, NDArray[np.float32]] | None:
+    def get_next(self) -> dict[str, NDArray[Any]] | None:
         return next(({"faces": batch} for batch in self._batches), None)
 
 
@@ -43,6 +44,8 @@ def export(checkpoint: Path, training: Split, target: Path) -> None:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from onnxruntime import quantization
 
+    # Folding batch norm is thousands of tiny operations, which crawl on threads that share cores.
+    torch.set_num_threads(1)
     net = ExpressionNet()
     net.load_state_dict(torch.load(checkpoint)["net"])
     with tempfile.TemporaryDirectory() as folder:

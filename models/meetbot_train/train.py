@@ -42,7 +42,7 @@ def _loss(logits: tuple[Tensor, Tensor], votes: Tensor, labels: Tensor) -> Tenso
 @torch.no_grad()
 def _accuracy(net: ExpressionNet, split: Split, size: int) -> dict[str, float]:
     net.eval()
-    batches = torch.from_numpy(split.images)[:, None].split(BATCH)
+    batches = torch.split(torch.from_numpy(split.images)[:, None], BATCH)
     logits = [net(standardise(enlarge(batch / 255, size))) for batch in batches]
     net.train()
     return split.accuracy(*(torch.cat(head).numpy() for head in zip(*logits, strict=True)))

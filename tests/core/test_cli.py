@@ -106,6 +106,7 @@ def test_inspect_single_takes_a_tight_crop_and_the_papers_index(command, tmp_pat
     ("arguments", "cause"),
     [
         (["analyze"], "Missing argument"),
+        (["analyze", "https://zoom.us/j/1?pwd=secret"], "cannot open links"),
         (["analyse", "x"], "No such command"),
         (["analyze", "x.mp4", "--every", "0"], "every"),
         (["analyze", "x.mp4", "--every", "nan"], "every"),
@@ -132,7 +133,8 @@ def test_bad_input_gets_one_line(command, tmp_path, monkeypatch, arguments, caus
 
 
 def test_help_loads_nothing_heavy():
-    program = "import sys, meetbot.cli; meetbot.cli.run([]); assert not {'numpy', 'pydantic'} & set(sys.modules)"
+    program = "import sys, meetbot.cli; meetbot.cli.run([]);"
+    program += "assert not {'numpy', 'pydantic'} & set(sys.modules)"
     assert b"analyze" in subprocess.check_output([sys.executable, "-c", program])
 
 

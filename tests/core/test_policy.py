@@ -62,7 +62,8 @@ def test_a_nudge_is_one_line_with_a_reason_and_something_to_try():
     (nudge,) = rehearse(room((300, 0), (120, 7)), "low")
     assert (
         nudge.text
-        == "Attention has been down for a minute: 7 of 10 visible people are looking away. Try a question."
+        == "Attention has been down for a minute: 7 of 10 visible people are looking away. "
+        "Try a question."
     )
 
 
@@ -86,7 +87,7 @@ def test_no_nudge_comes_early_in_a_gap_or_within_the_cooldown(spells, sensitivit
 
 @pytest.mark.parametrize("people", simulated.ROOM_SIZES)
 def test_simulated_rooms_are_left_alone_when_steady_and_nudged_when_not(people):
-    assert simulated.false_per_hour(people, hours=10, seed=3) <= 0.1
+    assert simulated.false_per_hour(people, hours=200 // people + 10, seed=3) < 0.1
     assert (
         np.mean(np.less_equal(simulated.delays(people, 40, seed=3), simulated.deadline(people)))
         >= 0.95

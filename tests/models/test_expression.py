@@ -55,6 +55,7 @@ def test_training_resumes_exactly_and_exports_a_model_that_runs(tmp_path, monkey
 
     monkeypatch.setattr(train.ExpressionNet, "load_imagenet", lambda net: None)
     monkeypatch.setattr(train, "BATCH", 8)
+    torch.set_num_threads(1)
     images = np.array(
         [cv2.resize(rng.integers(0, 255, (6, 6), np.uint8), (48, 48)) for _ in range(8)]
     )

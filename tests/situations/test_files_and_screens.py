@@ -76,9 +76,10 @@ def test_17_rotation_metadata_is_applied(tmp_path):
     assert frames[0].image[-3, 3, 1] > 200  # counter-clockwise: top left goes to bottom left
 
 
-def test_17_the_resolution_may_change_midway(tmp_path, command):
+@pytest.mark.parametrize("second_start", [0, -10], ids=["one clock", "clock restarts"])
+def test_17_the_resolution_may_change_midway(tmp_path, command, second_start):
     first = stamped(tmp_path / "a.ts", EVEN[:50])
-    second = stamped(tmp_path / "b.ts", EVEN[50:], size=(128, 72))
+    second = stamped(tmp_path / "b.ts", EVEN[50:], size=(128, 72), start=second_start)
     (tmp_path / "both.ts").write_bytes(first.read_bytes() + second.read_bytes())
     frames, _ = frames_of(tmp_path / "both.ts")
     assert [frames[0].image.shape[1], frames[-1].image.shape[1]] == [64, 128]

@@ -3,7 +3,6 @@
 import dataclasses
 import itertools
 
-import av
 import cv2
 import numpy as np
 import pytest
@@ -22,6 +21,7 @@ from tests.support.rooms import (
     SMALL,
     Scripted,
     cast,
+    compressed,
     exact,
     face,
     noisy,
@@ -30,11 +30,6 @@ from tests.support.rooms import (
     sights,
     watched,
 )
-
-
-def compressed(frames, folder):
-    with av.open(pixels.write_video(folder / "clip.mp4", frames, crf=30)) as container:
-        return [frame.to_ndarray(format="bgr24") for frame in container.decode(video=0)]
 
 
 def slide(portrait=None):

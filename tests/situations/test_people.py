@@ -13,6 +13,7 @@ from meetbot.room.reading import Gap
 from tests.support.rooms import (
     SMALL,
     cast,
+    compressed,
     exact,
     face,
     level,
@@ -175,11 +176,11 @@ def test_07_a_poor_picture_costs_coverage_and_not_index(rng, spoil):
 
 
 @pytest.mark.parametrize(("act", "sight"), [(Act.HIDDEN, Sight.HIDDEN), (Act.GONE, Sight.EMPTY)])
-def test_08_a_face_lost_from_a_lit_picture_is_away(rng, act, sight):
+def test_08_a_face_lost_from_a_lit_picture_is_away(rng, act, sight, tmp_path):
     script = attentive(24, 4)
     script[8:19, 1] = act
-    seen = watched(pixels.gallery(SMALL, cast(rng, 4), script))
-    assert seen[18][1][:2] == (seen[7][1].person, sight)
+    seen = watched(compressed(pixels.gallery(SMALL, cast(rng, 4), script), tmp_path))
+    assert {frame[1][:2] for frame in seen[14:19]} == {(seen[7][1].person, sight)}
     assert seen[23][1][:2] == (seen[7][1].person, Sight.FACE)
     assert (scored(seen)[18].scored, scored(seen)[18].drifting) == (4, 1)
 

@@ -1,8 +1,9 @@
 """Small builders for meetings, as cues and as pixels."""
 
+import av
 import numpy as np
 
-from bench.simulator import actors, cues
+from bench.simulator import actors, cues, pixels
 from meetbot.cues.cues import EXPRESSIONS, Cues, Sight, Sighting
 from meetbot.demo.gallery import Style
 from meetbot.nudges.policy import rehearse
@@ -81,3 +82,8 @@ class Scripted(Source):
             if stop.is_set():
                 return
             yield Frame(number * self._every, image)
+
+
+def compressed(frames, folder):
+    with av.open(pixels.write_video(folder / "clip.mp4", frames, crf=30)) as container:
+        return [frame.to_ndarray(format="bgr24") for frame in container.decode(video=0)]
