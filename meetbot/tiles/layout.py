@@ -16,6 +16,7 @@ STIRRED_TILE = 0.6
 STIRRED_GROUND = 0.004
 WEAKER_OUTLINE = 0.2
 BETTER_SCORE = 1.03
+SAME_TILE = 0.92
 LEAST_SEARCH_GAP = 2.0
 # Searches also come unprompted, at growing intervals, in case the first frames misled.
 FIRST_REVIEW, LAST_REVIEW = 3.0, 60.0
@@ -81,16 +82,16 @@ class Layout:
     def _search(self, frame: Image, edges: Edges, t: float, weaker: Image) -> None:
         evidence = gather(frame, edges, self._reader, self._pool)
         found = arrange(evidence)
-        same = len(found) == len(self._working) and all(
-            any(new.overlap(old) > 0.93 for old in self._working) for new in found
-        )
         # A layout whose edges still stand outlasts a moment in which no face is to be seen.
         fallen = not self._working or weaker.mean() > 0.4
-        better = evidence.score(found) > BETTER_SCORE * max(0.0, evidence.score(self._working))
-        fewer = found and weaker.any() and evidence.score(found) > evidence.score(self._working)
-        if fallen or (not same and (better or fewer)):
-            self._review = self._review if same else FIRST_REVIEW / 3
-            self._working = found
-            self._tiles = in_frame(found, edges, frame)
+        to_beat = evidence.score(self._working) * (1 if weaker.any() else BETTER_SCORE)
+        if fallen or evidence.score(found) > to_beat:
+            # A tile found again a few pixels off keeps its box, and with it all that is tracked.
+            tiles = [
+                next((old for old in self._tiles if old.overlap(new) > SAME_TILE), new)
+                for new in in_frame(found, edges, frame)
+            ]
+            self._review = self._review if tiles == self._tiles else FIRST_REVIEW / 3
+            self._working, self._tiles = found, tiles
         self._outlines = _outlines(edges, self._working)
         self._searched, self._review = t, min(LAST_REVIEW, 3 * self._review)

@@ -64,7 +64,11 @@ class Track:
         if tile != self.tile:
             self._liveness.forget_spot()
         if (tile.w, tile.h) != (self.tile.w, self.tile.h):
+            growth, seen = tile.h / self.tile.h, self._seen
             self.face = self._seen = None
+            # In a smaller or recropped tile, a missing face may only be too hard to see.
+            if seen and growth > 0.8 and abs(tile.w / self.tile.w - growth) < 0.05:
+                self._seen = seen._replace(box=seen.box.scaled(growth))
         self.tile, self.look = tile, look
 
     def read(self, picture: Image, reader: FaceReader, elapsed: float) -> Sight:
