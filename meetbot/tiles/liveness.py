@@ -12,7 +12,7 @@ PATCH = 24
 # listener drifts by a fraction of a pixel, or blinks.
 LEAST_SHIFT = 0.06
 LEAST_LOCAL_CHANGE = 0.5
-LEAST_FLICKER = 0.05
+LEAST_FLICKER = 0.1
 FROZEN_AFTER = 8.0
 STILL_AFTER = 25.0
 

@@ -8,6 +8,7 @@ from meetbot.tiles.look import SAME_PICTURE, Look
 from meetbot.tiles.track import Track
 
 STEADY_BACKDROP = 0.14  # allowed in an undisturbed seat, where exposure may shift unevenly
+CALM_BACKDROP = 0.07  # several tiles beyond this at once are a new page
 CLEAR_MARGIN = 1.5
 MOST_ABSENT = 150
 
@@ -33,7 +34,8 @@ class Seating:
 
         free = [track for track in self._seated + self._absent if track not in tracks.values()]
         unsettled = {tile: look for tile, look in looks.items() if tile not in tracks}
-        disturbed = len(strangers) > max(1, len(looks) // 4)
+        calm = sum(change.backdrop < CALM_BACKDROP for change in changes.values())
+        disturbed = len(looks) - calm > max(1, len(looks) // 4)
         # Somebody who merely shifts in their seat is not handed a track from an earlier visit.
         tracks |= _recognisable(
             unsettled,
@@ -61,7 +63,6 @@ def _recognisable(
     looks: dict[Box, Look], free: list[Track], possible: Callable[[Box, Track], bool]
 ) -> dict[Box, Track]:
     """Pairs that are alike, and clearly more alike than either is to any other."""
-
     pairs = [
         (change.overall, tile, track)
         for tile, look in looks.items()

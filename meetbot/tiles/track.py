@@ -55,11 +55,10 @@ class Track:
 
     def place(self, tile: Box, look: Look, change: Difference | None) -> None:
         """Take this frame's tile. `change` is how its look differs, if it has stayed in place."""
-        noise = self._backdrop_noise
-        self._jolted = (
-            change is not None and not change.is_slight and change.backdrop > JOLT * noise
-        )
-        self._backdrop_noise = max(0.99 * noise, change.backdrop if change else 0)
+        noise, change = self._backdrop_noise, change or Difference(0, 0)
+        self._jolted = not change.is_slight and change.backdrop > JOLT * noise
+        # It rises by steps, so that one newcomer does not hide the next.
+        self._backdrop_noise = max(0.99 * noise, min(change.backdrop, 1.5 * noise + 0.001))
         self._before = self.look if tile == self.tile and look is not self.look else None
         if tile != self.tile:
             self._liveness.forget_spot()
