@@ -13,7 +13,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False)
 
 
 @app.command()
-def train(checkpoint: Path, coarse_epochs: int = 5, fine_epochs: int = 3, seed: int = 0) -> None:
+def train(checkpoint: Path, coarse_epochs: int = 4, fine_epochs: int = 4, seed: int = 0) -> None:
     """Train on fer2013.npz in MEETBOT_DATA. Run it again to carry on from CHECKPOINT."""
     from meetbot_train import train as trainer
 
