@@ -17,6 +17,7 @@ from meetbot.settings import Settings
 from meetbot.vision import Vision
 
 TILES, FRAMES, WARM_UP = 25, 45, 5
+CLIP_STEP = 11  # people move between readings about as far as in a live call
 LEAST_RATIO, MOST_MEGABYTES = 2.0, 600
 
 
@@ -37,7 +38,8 @@ def ours(frames: Path) -> tuple[list[tuple[float, int]], float]:
 def main(seed: int = 2027) -> None:
     rng = np.random.default_rng(seed)
     cast = [actors.filmed(rng, {script.Act.FACING}) for _ in range(TILES)]
-    gallery = pixels.gallery(Style((1920, 1080), toolbar=0), cast, script.attentive(FRAMES, TILES))
+    style, facing = Style((1920, 1080), toolbar=0), [script.Act.FACING] * TILES
+    gallery = (style.draw(pixels.pictures(cast, facing, t * CLIP_STEP)) for t in range(FRAMES))
     with tempfile.TemporaryDirectory() as folder:
         frames, timings = Path(folder, "frames.npy"), Path(folder, "timings.npy")
         np.save(frames, list(gallery))

@@ -1,13 +1,13 @@
 """From a frame to a sighting of each person in it. No pixel goes further than this."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Self
 
 import cv2
 
-from meetbot.cues.cues import Cues, Sight, Sighting
+from meetbot.cues.cues import Sight, Sighting
 from meetbot.errors import MeetbotError
 from meetbot.faces.expression import ExpressionModel, framed
 from meetbot.faces.reader import Face, FaceReader
@@ -23,6 +23,7 @@ from meetbot.tiles.speaker import has_speaker_border
 from meetbot.tiles.track import Track, legibility
 
 MOST_THREADS = 4
+BATCH = 5
 STAGE_SIZE = 3  # a tile this many times the usual area is the one on stage in speaker view
 NOBODY = -1
 
@@ -81,7 +82,7 @@ class Vision:
                 sight = Sight.PRESENTER
             return TileView(tile, Sighting(track.person, sight), track.face)
 
-        return self._with_cues(frame, list(self._pool.map(read, tiles)))
+        return self._read_all(frame, tiles, read)
 
     def inspect(self, image: Image, single: bool = False) -> list[TileView]:
         """One picture on its own. With `single`, all of it is one tile."""
@@ -103,21 +104,27 @@ class Vision:
                 return TileView(tile, Sighting(NOBODY, Sight.PHOTO))
             return TileView(tile, Sighting(NOBODY, legibility(picture, face)), face)
 
-        return self._with_cues(image, list(self._pool.map(read, tiles)))
+        return self._read_all(image, tiles, read)
+
+    def _read_all(
+        self, frame: Image, tiles: list[Box], read: Callable[[Box], TileView]
+    ) -> list[TileView]:
+        def work(share: list[Box]) -> list[TileView]:
+            # Small batches let one thread run Python while another is inside the ResNet.
+            batches = (share[start : start + BATCH] for start in range(0, len(share), BATCH))
+            return [
+                view for batch in batches for view in self._with_cues(frame, list(map(read, batch)))
+            ]
+
+        shares = [tiles[start :: self._threads] for start in range(self._threads)]
+        views = {view.tile: view for done in self._pool.map(work, shares) for view in done}
+        return [views[tile] for tile in tiles]
 
     def _with_cues(self, frame: Image, views: list[TileView]) -> list[TileView]:
         faces = {v.tile: v.face for v in views if v.face and v.sighting.sight is Sight.FACE}
-
-        def measure(tiles: Sequence[Box]) -> dict[Box, Cues]:
-            cues = {tile: faces[tile].cues for tile in tiles}
-            if self._expression and tiles:
-                crops = [framed(tile.crop(frame), faces[tile].points) for tile in tiles]
-                for tile, expression in zip(
-                    tiles, self._expression(crops)[0].tolist(), strict=True
-                ):
-                    cues[tile] = cues[tile]._replace(expression=tuple(expression))
-            return cues
-
-        batches = [list(faces)[start :: self._threads] for start in range(self._threads)]
-        cues = {t: c for batch in self._pool.map(measure, batches) for t, c in batch.items()}
+        cues = {tile: face.cues for tile, face in faces.items()}
+        if self._expression and faces:
+            crops = [framed(tile.crop(frame), face.points) for tile, face in faces.items()]
+            for tile, expression in zip(faces, self._expression(crops)[0].tolist(), strict=True):
+                cues[tile] = cues[tile]._replace(expression=tuple(expression))
         return [v._replace(sighting=v.sighting._replace(cues=cues.get(v.tile))) for v in views]

@@ -20,7 +20,7 @@ CENTRE_BELOW_MIDDLE = 0.07
 
 def radius(points: Floats) -> float:
     """The mesh's size in 3D, which turning the head does not change."""
-    return math.sqrt(float(points.var(axis=0).sum()))
+    return math.sqrt(float(np.square(points - points.mean(axis=0)).sum()) / len(points))
 
 
 def framed(picture: Image, points: Floats) -> Image:

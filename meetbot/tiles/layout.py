@@ -19,7 +19,7 @@ BETTER_SCORE = 1.03
 SAME_TILE = 0.92
 LEAST_SEARCH_GAP = 2.0
 # Searches also come unprompted, at growing intervals, in case the first frames misled.
-FIRST_REVIEW, LAST_REVIEW = 3.0, 60.0
+FIRST_REVIEW, REVIEW_GROWTH, LAST_REVIEW = 3.0, 5, 60.0
 
 
 def even_grid(frame: Box, rows: int, columns: int) -> list[Box]:
@@ -42,6 +42,7 @@ class Layout:
         self._frame = Box(0, 0, 0, 0)
         self._tiles: list[Box] = []
         self._working: list[Box] = []  # the tiles in the pixels of `Edges`
+        self._restless: set[Box] = set()
         self._outlines: Floats = np.zeros(0)
         self._thumbnail: Image = np.zeros(THUMBNAIL[::-1], np.uint8)
         self._searched, self._review = -math.inf, FIRST_REVIEW
@@ -54,7 +55,9 @@ class Layout:
         waited = t - self._searched
         tiles_stirred, ground_stirred = self._stirred(thumbnail)
         due = waited >= self._review or (ground_stirred and waited >= LEAST_SEARCH_GAP)
-        if due or tiles_stirred:
+        # One person who keeps moving says nothing new; many at once may be a new layout.
+        if due or tiles_stirred - self._restless or 2 * len(tiles_stirred) > len(self._tiles):
+            self._restless |= tiles_stirred
             edges = Edges(frame)
             weaker = (
                 _outlines(edges, self._working)
@@ -67,19 +70,21 @@ class Layout:
             self._thumbnail = thumbnail
         return self._tiles
 
-    def _stirred(self, thumbnail: Image) -> tuple[bool, bool]:
-        """Whether much has changed inside any tile, and whether anything has outside them all."""
+    def _stirred(self, thumbnail: Image) -> tuple[set[Box], bool]:
+        """The tiles in which much has changed, and whether anything has outside them all."""
         changed = cv2.absdiff(thumbnail, self._thumbnail) > 6
         ground = changed.copy()
         scale = np.divide(THUMBNAIL * 2, self._frame[2:] * 2)
-        inside = False
+        inside = set()
         for tile in self._tiles:
             x, y, w, h = np.multiply(tile, scale).astype(int).tolist()
-            inside |= bool(Box(x, y, w + 1, h + 1).crop(changed).mean() > STIRRED_TILE)
+            if Box(x, y, w + 1, h + 1).crop(changed).mean() > STIRRED_TILE:
+                inside.add(tile)
             Box(x - 1, y - 1, w + 3, h + 3).crop(ground)[:] = False
         return inside, bool(ground.mean() > STIRRED_GROUND)
 
     def _search(self, frame: Image, edges: Edges, t: float, weaker: Image) -> None:
+        self._restless.clear()
         evidence = gather(frame, edges, self._reader, self._pool)
         found = arrange(evidence)
         # A layout whose edges still stand outlasts a moment in which no face is to be seen.
@@ -91,7 +96,7 @@ class Layout:
                 next((old for old in self._tiles if old.overlap(new) > SAME_TILE), new)
                 for new in in_frame(found, edges, frame)
             ]
-            self._review = self._review if tiles == self._tiles else FIRST_REVIEW / 3
+            self._review = self._review if tiles == self._tiles else FIRST_REVIEW / REVIEW_GROWTH
             self._working, self._tiles = found, tiles
         self._outlines = _outlines(edges, self._working)
-        self._searched, self._review = t, min(LAST_REVIEW, 3 * self._review)
+        self._searched, self._review = t, min(LAST_REVIEW, REVIEW_GROWTH * self._review)
