@@ -11,7 +11,7 @@ from meetbot.cues.paper import paper_index
 DEGREES_PER_EYE_WIDTH = 150.0  # an eyeball's radius is about 0.4 of the eye's width
 UNIT_DEGREES = 30.0
 # A logistic fit to Kamath, Biswas and Balasubramanian's students: `python -m bench.engagement`.
-INTERCEPT, COEFFICIENTS = 1.63, (2.81, -2.38, -1.78)
+INTERCEPT, COEFFICIENTS = 1.32, (2.88, -2.5, -1.89)
 
 
 def features(cues: Cues) -> tuple[float, float, float]:
