@@ -96,9 +96,9 @@ def test_inspect_single_takes_a_tight_crop_and_the_papers_index(command, tmp_pat
         command("inspect", tmp_path / "crop.png", "--single", "--json", "--index", "paper")[1]
     )["tiles"]
     assert tile["box"] == [0, 0, 140, 125]
-    assert tile["face"]["engagement"] == pytest.approx(
-        0.6 * tile["face"]["expression"]["happy"], abs=1e-3
-    )
+    looks, top = max(tile["face"]["expression"].items(), key=lambda item: item[1])
+    weight = {"neutral": 0.9, "happy": 0.6}[looks]
+    assert tile["face"]["engagement"] == pytest.approx(weight * top, abs=1e-3)
     assert tile["face"]["engaged"] is True
 
 

@@ -40,8 +40,9 @@ def test_head_pose():
 
 
 def analyzed(command, video):
+    # Not every 3 s: one clip loops in step with that, and so shows the same picture each time.
     return json.loads(
-        command("analyze", video, "--json", "--every", 3, "--signals", "behaviour")[1]
+        command("analyze", video, "--json", "--every", 4, "--signals", "behaviour")[1]
     )
 
 
