@@ -29,9 +29,10 @@ def legibility(picture: Image, face: Face) -> Sight:
     return Sight.DARK if face.box.crop(picture)[::2, ::2].max() < LEAST_FACE_LIGHT else Sight.FACE
 
 
-def _same_pose(before: Cues, now: Cues) -> bool:
+def _awake_and_unmoved(before: Cues, now: Cues) -> bool:
+    """Restarting somebody who dozes would make that their usual, and hide a dip."""
     turned = max(abs(now.yaw - before.yaw), abs(now.pitch - before.pitch))
-    return turned < 15 and now.eye_gap > 0.5 * before.eye_gap
+    return turned < 15 and min(now.eyes_open, before.eyes_open) > 0.5
 
 
 class _LastSeen(NamedTuple):
@@ -72,7 +73,12 @@ class Track:
 
     def read(self, picture: Image, reader: FaceReader, elapsed: float) -> Sight:
         previous, self.face = self.face, self._locate(picture, reader, elapsed)
-        if self._jolted and previous and self.face and _same_pose(previous.cues, self.face.cues):
+        if (
+            self._jolted
+            and previous
+            and self.face
+            and _awake_and_unmoved(previous.cues, self.face.cues)
+        ):
             # No movement explains the new look, so this may be somebody else in a similar room.
             self.person = next(self._numbers)
         if not self.face:

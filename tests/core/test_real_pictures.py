@@ -58,5 +58,5 @@ def test_the_dip_recording_nudges_once(command, data):
 def test_the_steady_recording_has_a_gap_and_no_dip(command, data):
     result = analyzed(command, data / "recordings" / "steady.mp4")
     assert result["nudges"] == result["dips"] == []
-    (gap,) = result["gaps"]
+    (gap,) = (gap for gap in result["gaps"] if gap["start"] > 0)  # liveness takes two readings
     assert (gap["start"], gap["end"]) == pytest.approx((330, 390), abs=4)
