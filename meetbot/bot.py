@@ -10,9 +10,16 @@ from contextlib import contextmanager
 from importlib.metadata import entry_points
 from typing import Any, TypeVar
 
+from meetbot.calls.call import Call, Route
+from meetbot.calls.invitation import Invitation
+from meetbot.calls.outbox import HostChat
+from meetbot.calls.visit import Visit
 from meetbot.channels.channel import Channel
 from meetbot.channels.delivery import Delivery
 from meetbot.choices import ReportFormat
+from meetbot.commands import Command, Commands
+from meetbot.consent.gate import Gate
+from meetbot.consent.optouts import OptOuts
 from meetbot.errors import MeetbotError
 from meetbot.events import Events, Handler
 from meetbot.meeting import Meeting
@@ -24,7 +31,7 @@ from meetbot.sources.source import Source
 from meetbot.store.store import Store
 
 _AnyHandler = TypeVar("_AnyHandler", bound=Handler)
-Target = Source | str | os.PathLike[str]
+Target = Source | Call | Invitation | str | os.PathLike[str]
 
 
 def _print_to_stderr(line: str) -> None:
@@ -39,7 +46,8 @@ class Bot:
     ) -> None:
         self.settings = load_settings(**settings)
         self.channels: list[Channel] = []
-        self._terminal, self._events = terminal, Events()
+        self.routes: dict[str, Route] = {}
+        self._terminal, self._events, self._commands = terminal, Events(), Commands()
         self._runs: set[Run] = set()
         for plugin in entry_points(group=PLUGIN_GROUP):
             try:
@@ -57,16 +65,60 @@ class Bot:
         self._events.add(handler)
         return handler
 
+    def command(
+        self, name: str | None = None, *, anyone: bool = False
+    ) -> Callable[[Command], Command]:
+        """Register a coroutine as !name, for hosts alone unless `anyone` is true."""
+
+        def register(command: Command) -> Command:
+            self._commands.add(command, name, anyone)
+            return command
+
+        return register
+
+    def add_route(self, route: Route) -> None:
+        self.routes[route.name] = route
+
     def add_channel(self, channel: Channel) -> None:
         self.channels.append(channel)
 
+    def find_call(self, invitation: Invitation) -> Call:
+        """The call that an invitation is to. Nothing is opened yet."""
+        if call := self._call(invitation):
+            return call
+        raise MeetbotError(  # not quoted back, as it may hold a passcode
+            "That is not a Zoom or Google Meet invitation. Give its link, or a Zoom meeting ID. "
+            "For other platforms, use `meetbot watch`."
+        )
+
+    def _call(self, invitation: Invitation) -> Call | None:
+        return next(filter(None, (route.call(invitation) for route in self.routes.values())), None)
+
+    def _resolved(self, target: Target) -> Source | Call:
+        if isinstance(target, str) and not os.path.exists(target):  # noqa: PTH110  # never raises
+            is_link = "://" in target
+            target = Invitation(target) if is_link else self._call(Invitation(target)) or target
+        if isinstance(target, Invitation):
+            return self.find_call(target)
+        return target if isinstance(target, Source | Call) else Recording(target)
+
+    def _visit(self, call: Call, store: Store) -> tuple[Source, Delivery]:
+        gate = Gate(call, self.settings, OptOuts(store, call.title))
+        visit = Visit(call, self.settings, gate, self._terminal)
+        in_call = [HostChat(visit.outbox)] if call.private_chat else []
+        delivery = Delivery([*in_call, *self.channels], self._terminal)
+        self._terminal(" ".join(filter(None, (call.caveat, delivery.destination))))
+        return visit, delivery
+
     async def start(self, target: Target) -> Meeting:
-        """Read a source, or the recording at a path, until it ends or `stop` is called."""
-        source = target if isinstance(target, Source) else Recording(target)
+        """Join a call, or read a source or a recording, until it ends or `stop` is called."""
+        source = self._resolved(target)
         with Store() as store:
-            run = Run(
-                source, self.settings, self._events, Delivery(self.channels, self._terminal), store
-            )
+            if isinstance(source, Call):
+                source, delivery = self._visit(source, store)
+            else:
+                delivery = Delivery(self.channels, self._terminal)
+            run = Run(source, self.settings, self._events, self._commands, delivery, store)
             self._runs.add(run)
             try:
                 return await run()
@@ -82,6 +134,12 @@ class Bot:
         """End every meeting that this bot is reading. Safe from any thread."""
         for run in list(self._runs):
             run.stop.set()
+
+    async def ask(self, text: str) -> str:
+        """Give a command such as "!status" as the host, from any event loop, and get the answer."""
+        asked = (asyncio.run_coroutine_threadsafe(r.answer(text), r.loop) for r in list(self._runs))
+        answers = await asyncio.gather(*map(asyncio.wrap_future, asked))
+        return "\n".join(answers) if answers else "meetbot is not in a meeting."
 
     def report(self, meeting: Meeting | str | None = None, form: ReportFormat = "html") -> str:
         """The report of a meeting or a meeting's id, by default the latest."""

@@ -15,14 +15,13 @@ from meetbot.channels.delivery import CHECK_PATIENCE, attempt
 from meetbot.cues.cues import Sight
 from meetbot.errors import MeetbotError
 from meetbot.inspection import census
-from meetbot.pipeline import read_room
-from meetbot.room.reading import Gap, Reading
+from meetbot.pipeline import Step, read_room
+from meetbot.room.reading import Gap
 from meetbot.settings import Settings
 from meetbot.sources.recording import Recording
 from meetbot.sources.screen import Screen
 from meetbot.sources.source import Source
 from meetbot.store.store import Store
-from meetbot.vision import TileView
 
 READINGS, EVERY = 6, 0.7
 PLACES_IN_A_RECORDING = (0.5, 0.15, 0.0)
@@ -46,21 +45,21 @@ class Finding(NamedTuple):
     advice: tuple[str, ...] = ()
 
 
-def _best_view(sources: Sequence[Source], settings: Settings) -> tuple[Reading, list[TileView]]:
-    seen: list[tuple[Reading, list[TileView]]] = []
+def _best_view(sources: Sequence[Source], settings: Settings) -> Step:
+    seen: list[Step] = []
     for source in sources:
         with closing(read_room(source, settings, Event())) as steps:
             seen += itertools.islice(steps, READINGS)
-        if not seen[-1][0].gap:
+        if not seen[-1].reading.gap:
             break
-    return max(seen, key=lambda step: (step[0].scored, step[0].tiles))
+    return max(seen, key=lambda step: (step.reading.scored, step.reading.tiles))
 
 
 def check_view(video: Path | None, monitor: int, settings: Settings) -> Finding:
     subject = "Recording" if video else "Screen"
     sources = [Recording(video, at) for at in PLACES_IN_A_RECORDING] if video else [Screen(monitor)]
     try:
-        reading, views = _best_view(sources, settings.model_copy(update={"every": EVERY}))
+        reading, views, *_ = _best_view(sources, settings.model_copy(update={"every": EVERY}))
     except MeetbotError as error:
         return Finding(subject, False, str(error))
     sights = {view.sighting.sight for view in views}

@@ -1,6 +1,7 @@
-"""Where settings and data live."""
+"""Where settings and data live, and what kind of machine this is."""
 
 import os
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -11,6 +12,10 @@ def home() -> Path:
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("meetbot", False)
 
 
+def has_desktop() -> bool:
+    return sys.platform != "linux" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
 def private_file(name: str) -> Path:
     """A file under `home` that exists and that, if it is new, only the user can read."""
     path = home() / name
@@ -19,3 +24,13 @@ def private_file(name: str) -> Path:
     if not path.exists():
         path.touch(mode=0o600)
     return path
+
+
+def replace_file(name: str, text: str) -> None:
+    """Write a file under `home`, for the user alone, all at once or not at all."""
+    draft = private_file(f"{name}.{os.getpid()}")
+    try:
+        draft.write_text(text, "utf-8")
+        draft.replace((home() / name).resolve())
+    finally:
+        draft.unlink(missing_ok=True)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from meetbot.choices import IndexName, SensitivityName, SignalsName
 from meetbot.nudges.nudge import Nudge
+from meetbot.room.talk import Talker
 
 UNFINISHED = "it is still running, or was stopped abruptly"
 
@@ -24,6 +25,8 @@ class Meeting:
     """Seconds read so far."""
     partial: str | None = UNFINISHED
     """Why the readings do not cover the whole meeting, or None if they do."""
+    talk: list[Talker] = field(default_factory=list)
+    """How long each voice spoke, the longest first, with no names."""
     nudges: list[Nudge] = field(default_factory=list)
     deliveries: dict[Nudge, str] = field(default_factory=dict)
     """What became of each nudge of a live meeting, such as "sent by Slack"."""

@@ -1,20 +1,23 @@
 """One meeting from start to finish: readings in; stored rows, nudges and a report out."""
 
 import asyncio
+import contextlib
 import logging
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import aclosing
 from threading import Event
 
-from meetbot.channels.delivery import Delivery
+from meetbot.calls.visit import Visit
+from meetbot.channels.delivery import NUDGE_PATIENCE, Delivery
+from meetbot.commands import Commands, Context, Controls
 from meetbot.errors import MeetbotError
 from meetbot.events import Events
 from meetbot.meeting import Meeting
 from meetbot.nudges.nudge import Nudge
-from meetbot.nudges.policy import DropPolicy, GapPolicy
-from meetbot.pipeline import read_room
+from meetbot.nudges.policy import Policy
+from meetbot.people import ChatLine, Person
+from meetbot.pipeline import Step, read_room
 from meetbot.report.report import Report
 from meetbot.room.reading import Gap, Reading
 from meetbot.settings import Settings
@@ -24,84 +27,106 @@ from meetbot.store.store import Store
 log = logging.getLogger(__name__)
 
 STOPPED_EARLY = "it was stopped before the end"
+SNOOZED = "not sent, as nudges were snoozed"
 SAVE_EVERY = 2.0
 GIVE_UP_WITHOUT_GALLERY = 1800.0
+_HOST = Person("", "", host=True)
 
 
 class Run:
     def __init__(
-        self, source: Source, settings: Settings, events: Events, delivery: Delivery, store: Store
+        self,
+        source: Source,
+        settings: Settings,
+        events: Events,
+        commands: Commands,
+        delivery: Delivery,
+        store: Store,
     ) -> None:
         self._source, self._settings, self._events = source, settings, events
-        self._delivery, self._store = delivery, store
-        self.stop = Event()
+        self._commands, self._delivery, self._store = commands, delivery, store
+        self.loop, self.stop = asyncio.get_running_loop(), Event()
         self.meeting = Meeting(
             source.title, source.live, settings.signals, settings.index, settings.sensitivity
         )
-        self._policies = [DropPolicy(settings.sensitivity, settings.index).consider]
-        if source.live:
-            self._policies.append(GapPolicy().consider)
-        self._sending: list[asyncio.Task[None]] = []
+        self._controls = Controls(source, self.stop)
+        self._policy = Policy(settings.sensitivity, settings.index, source.live)
+        self._tasks: set[asyncio.Task[None]] = set()
         self._unsaved: list[Reading] = []
         self._saved_at = self._gallery_at = 0.0
-        self._begun = self._warned = False
+        self._warned = False
 
     async def __call__(self) -> Meeting:
         meeting, source = self.meeting, self._source
         if source.live:
             await self._delivery.check()
         try:
-            async with aclosing(self._readings()) as readings:
-                async for reading in readings:
-                    await self._take(reading)
+            async with contextlib.aclosing(self._steps()) as steps:
+                async for step in steps:
+                    await self._take(step)
             stopped_early = self.stop.is_set() and not source.live
             meeting.partial = STOPPED_EARLY if stopped_early else source.damage
             if not stopped_early:
                 meeting.duration = source.duration or meeting.duration
         finally:
-            if self._begun:
+            if self._controls.latest:
                 self._save()
-        await asyncio.gather(*self._sending)
-        if self._begun and source.live and self._delivery.takes_files:
-            report = Report(meeting, self._store.readings(meeting) + self._unsaved)
-            page = await asyncio.to_thread(report.render, "html")
-            await self._delivery.report(f"meetbot-{meeting.id}.html", page.encode(), report.summary)
-        if not self._begun:
+        if not self._controls.latest:
             raise MeetbotError(
                 f"{meeting.title} was stopped before its first frame, so nothing was kept."
             )
+        await asyncio.gather(*self._tasks)
+        if source.live and self._delivery.takes_files:
+            report = Report(meeting, self._store.readings(meeting) + self._unsaved)
+            page = await asyncio.to_thread(report.render, "html")
+            await self._delivery.report(f"meetbot-{meeting.id}.html", page.encode(), report.summary)
         await self._events.emit("on_end", meeting)
         return meeting
 
-    async def _readings(self) -> AsyncGenerator[Reading]:
-        # Always the same thread, as screen capture belongs to the thread that opened it.
-        steps, loop = read_room(self._source, self._settings, self.stop), asyncio.get_running_loop()
+    async def answer(self, text: str) -> str:
+        """Obey a command that is known to be the host's, with or without its "!"."""
+        replies: list[str] = []
+
+        async def reply(text: str) -> None:
+            replies.append(text)
+
+        await self._obey(ChatLine(_HOST, "!" + text.strip().removeprefix("!")), reply)
+        return " ".join(replies)
+
+    async def _steps(self) -> AsyncGenerator[Step]:
+        # Always the same thread, as a screen or a browser belongs to the thread that opened it.
+        steps = read_room(self._source, self._settings, self.stop)
         with ThreadPoolExecutor(1, "meetbot-source") as thread:
             try:
-                while step := await loop.run_in_executor(thread, next, steps, None):
-                    yield step[0]
+                while step := await self.loop.run_in_executor(thread, next, steps, None):
+                    yield step
             except BaseException:
                 self.stop.set()
                 raise
             finally:
                 thread.submit(steps.close)
 
-    async def _take(self, reading: Reading) -> None:
-        meeting = self.meeting
-        if not self._begun:
-            self._begun = True
+    async def _take(self, step: Step) -> None:
+        meeting, reading, controls = self.meeting, step.reading, self._controls
+        is_first, controls.latest = not controls.latest, reading
+        if is_first:
             await self._events.emit("on_start", meeting)
-        meeting.duration = reading.t
+        meeting.duration, meeting.talk = reading.t, step.talk
         self._unsaved.append(reading)
         await self._events.emit("on_reading", meeting, reading)
+        for line in step.chat:
+            if line.command and isinstance(self._source, Visit):
+                self._start(self._obey_in_chat(self._source, line))
 
-        nudges = [nudge for policy in self._policies if (nudge := policy(reading))]
+        nudges = self._policy.consider(reading)
         meeting.nudges += nudges
+        snoozed = reading.t < controls.snoozed_until
+        meeting.deliveries |= dict.fromkeys(nudges if snoozed else (), SNOOZED)
         if nudges or time.monotonic() - self._saved_at >= SAVE_EVERY:
             self._save()
-        for nudge in nudges:
+        for nudge in () if snoozed else nudges:
             if meeting.live:
-                self._sending.append(asyncio.create_task(self._send(nudge)))
+                self._start(self._send(nudge))
             await self._events.emit("on_nudge", meeting, nudge)
 
         if reading.gap not in (Gap.NO_GALLERY, Gap.SPEAKER_VIEW) or not meeting.live:
@@ -109,6 +134,28 @@ class Run:
         elif reading.t - self._gallery_at >= GIVE_UP_WITHOUT_GALLERY and not self.stop.is_set():
             log.warning("No gallery has been in view for 30 minutes, so meetbot has stopped.")
             self.stop.set()
+
+    def _start(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _obey(self, line: ChatLine, reply: Callable[[str], Awaitable[None]]) -> None:
+        name, from_host = line.command or "", line.sender.host
+        if self._commands.allows(name, from_host):
+            words = " ".join(line.text.split()[1:])
+            await self._commands.obey(
+                name, Context(self.meeting, words, from_host, reply, self._controls)
+            )
+        elif from_host:
+            await reply(f"The commands are {self._commands.listed}.")
+
+    async def _obey_in_chat(self, visit: Visit, line: ChatLine) -> None:
+        async def reply(text: str) -> None:
+            with contextlib.suppress(MeetbotError, TimeoutError):
+                await asyncio.wait_for(visit.reply(line, text), NUDGE_PATIENCE)
+
+        await self._obey(line, reply)
 
     async def _send(self, nudge: Nudge) -> None:
         self.meeting.deliveries[nudge] = await self._delivery.nudge(nudge)

@@ -5,12 +5,19 @@ import tomllib
 from importlib.metadata import entry_points
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
 from meetbot.choices import DetectorName, IndexName, SensitivityName, SignalsName
 from meetbot.errors import MeetbotError
-from meetbot.home import home, private_file
+from meetbot.home import home, replace_file
 
 FILE_NAME = "settings.toml"
 MOST_FILE_BYTES = 1_000_000
@@ -29,6 +36,14 @@ def _numbers(form: str, count: int) -> BeforeValidator:
     return BeforeValidator(parse)
 
 
+def _honest(name: str) -> str:
+    if "bot" not in name.casefold() or not name.isprintable():
+        raise ValueError('it must have "bot" in it, so that nobody takes it for a person')
+    return name
+
+
+_Tile = Annotated[int, Field(ge=1, le=100)]
+_Name = Annotated[str, Field(pattern=r"[^\d\s-]")]
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 _Cells = Annotated[int, Field(ge=1, le=10)]
 _Pixels = Annotated[int, Field(ge=64, le=16384)]
@@ -55,7 +70,13 @@ class Settings(BaseSettings):
         NoDecode,
         _numbers("X,Y,WIDTH,HEIGHT, such as 0,80,1280,720", 4),
     ] = Field(None, description="The part of the picture that holds the gallery")
-    me: int | None = Field(None, ge=1, le=100, description="The host's tile, counted from 1")
+    me: Annotated[_Tile | _Name | None, NoDecode] = Field(
+        None, description="The host's tile, counted from 1, or in a call their name"
+    )
+    name: Annotated[str, Field(max_length=60), AfterValidator(_honest)] = Field(
+        "meetbot", description="The bot's name in a call"
+    )
+    lobby_minutes: float = Field(10, gt=0, le=240, description="How long to wait to be let in")
 
     @model_validator(mode="before")
     @classmethod
@@ -151,4 +172,4 @@ def save_setting(key: str, value: object) -> None:
 
     document = tomlkit.parse(_file_text())
     document[key] = value
-    private_file(FILE_NAME).write_text(tomlkit.dumps(document), "utf-8")
+    replace_file(FILE_NAME, tomlkit.dumps(document))

@@ -1,20 +1,23 @@
 """From a frame to a sighting of each person in it. No pixel goes further than this."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 import cv2
+import numpy as np
 
 from meetbot.cues.cues import Sight, Sighting
 from meetbot.errors import MeetbotError
 from meetbot.faces.expression import ExpressionModel, framed
 from meetbot.faces.reader import Face, FaceReader
 from meetbot.geometry import Box, Image
+from meetbot.people import Person
 from meetbot.settings import Settings
 from meetbot.sources.source import region_of
 from meetbot.tiles.avatars import is_avatar
+from meetbot.tiles.feeds import Feeds
 from meetbot.tiles.finder import find_tiles
 from meetbot.tiles.layout import Layout, even_grid
 from meetbot.tiles.look import Look
@@ -25,6 +28,7 @@ from meetbot.tiles.track import Track, legibility
 MOST_THREADS = 4
 BATCH = 5
 STAGE_SIZE = 3  # a tile this many times the usual area is the one on stage in speaker view
+MOST_SPEAKERS = 2
 NOBODY = -1
 
 
@@ -35,8 +39,13 @@ class TileView(NamedTuple):
     """In the tile's own coordinates."""
 
 
+_Item = TypeVar("_Item")
+_Read = tuple[TileView, Image]
+_UNSEEN: _Read = TileView(Box(0, 0, 0, 0), Sighting(NOBODY, Sight.OFF)), np.zeros(0)
+
+
 class Vision:
-    """Follows one meeting through `see`, or looks at unrelated pictures through `inspect`."""
+    """Follows a meeting through `see` or `see_each`, or takes unrelated pictures in `inspect`."""
 
     def __init__(self, settings: Settings) -> None:
         if settings.signals == "participation":
@@ -51,7 +60,7 @@ class Vision:
         self._reader = FaceReader(settings.detector)
         self._expression = ExpressionModel() if settings.signals == "expression" else None
         self._layout = Layout(self._reader, self._pool)
-        self._seating = Seating()
+        self._seating, self.feeds = Seating(), Feeds()
         self._host: Track | None = None
         self._last_t: float | None = None
 
@@ -63,26 +72,46 @@ class Vision:
 
     def see(self, frame: Image, t: float) -> list[TileView]:
         """The next frame of a meeting, `t` seconds in."""
-        elapsed, self._last_t = t - (t if self._last_t is None else self._last_t), t
-        grid = self._settings.grid
+        elapsed, grid = self._advance(t), self._settings.grid
         tiles = even_grid(Box.of(frame), *grid) if grid else self._layout.tiles(frame, t)
         looks = {tile: Look(tile.crop(frame)) for tile in tiles}
         tracks = self._seating.assign({t: look for t, look in looks.items() if not look.is_blank})
         me = self._settings.me
-        if self._host is None and me and me <= len(tiles):
+        if self._host is None and isinstance(me, int) and me <= len(tiles):
             self._host = tracks.get(tiles[me - 1])
         usual_area = sorted(tile.area for tile in tiles)[len(tiles) // 2] if tiles else 0
 
-        def read(tile: Box) -> TileView:
+        def read(tile: Box) -> _Read:
+            picture = tile.crop(frame)
             if not (track := tracks.get(tile)):
-                return TileView(tile, Sighting(NOBODY, Sight.OFF))
-            sight = track.read(tile.crop(frame), self._reader, elapsed)
+                return TileView(tile, Sighting(NOBODY, Sight.OFF)), picture
+            sight = track.read(picture, self._reader, elapsed)
             on_stage = tile.area > STAGE_SIZE * usual_area
             if track is self._host or on_stage or has_speaker_border(frame, tile):
                 sight = Sight.PRESENTER
-            return TileView(tile, Sighting(track.person, sight), track.face)
+            return TileView(tile, Sighting(track.person, sight), track.face), picture
 
-        return self._read_all(frame, tiles, read)
+        return self._read_all(tiles, read)
+
+    def see_each(self, people: Sequence[Person], t: float) -> list[TileView]:
+        """The next moment of a call that has a picture for each person."""
+        elapsed, tracks = self._advance(t), self.feeds.assign(people)
+        # Many voices at once are laughter or noise, and nobody among them is presenting.
+        chorus = sum(person.speaking for person in people) > MOST_SPEAKERS
+
+        def read(person: Person) -> _Read:
+            if person.picture is None or not (track := tracks.get(person.id)):
+                return _UNSEEN
+            sight = track.read(person.picture, self._reader, elapsed)
+            if person.presenting or (person.speaking and not chorus):
+                sight = Sight.PRESENTER
+            return TileView(track.tile, Sighting(track.person, sight), track.face), person.picture
+
+        return self._read_all(people, read)
+
+    def _advance(self, t: float) -> float:
+        elapsed, self._last_t = t - (t if self._last_t is None else self._last_t), t
+        return elapsed
 
     def inspect(self, image: Image, single: bool = False) -> list[TileView]:
         """One picture on its own. With `single`, all of it is one tile."""
@@ -95,36 +124,39 @@ class Vision:
         )
         tiles = [tile.moved(area.x, area.y) for tile in found]
 
-        def read(tile: Box) -> TileView:
+        def read(tile: Box) -> _Read:
             picture = tile.crop(image)
             face = next(iter(self._reader.search(picture)), None)
             if not face:
-                return TileView(tile, Sighting(NOBODY, Sight.OFF))
+                return TileView(tile, Sighting(NOBODY, Sight.OFF)), picture
             if not single and is_avatar(picture, face.box):
-                return TileView(tile, Sighting(NOBODY, Sight.PHOTO))
-            return TileView(tile, Sighting(NOBODY, legibility(picture, face)), face)
+                return TileView(tile, Sighting(NOBODY, Sight.PHOTO)), picture
+            return TileView(tile, Sighting(NOBODY, legibility(picture, face)), face), picture
 
-        return self._read_all(image, tiles, read)
+        return self._read_all(tiles, read)
 
-    def _read_all(
-        self, frame: Image, tiles: list[Box], read: Callable[[Box], TileView]
-    ) -> list[TileView]:
-        def work(share: list[Box]) -> list[TileView]:
+    def _read_all(self, items: Sequence[_Item], read: Callable[[_Item], _Read]) -> list[TileView]:
+        def work(share: Sequence[_Item]) -> Iterator[TileView]:
             # Small batches let one thread run Python while another is inside the ResNet.
             batches = (share[start : start + BATCH] for start in range(0, len(share), BATCH))
-            return [
-                view for batch in batches for view in self._with_cues(frame, list(map(read, batch)))
-            ]
+            return iter([v for batch in batches for v in self._with_cues(list(map(read, batch)))])
 
-        shares = [tiles[start :: self._threads] for start in range(self._threads)]
-        views = {view.tile: view for done in self._pool.map(work, shares) for view in done}
-        return [views[tile] for tile in tiles]
+        threads = self._threads
+        done = list(self._pool.map(work, (items[start::threads] for start in range(threads))))
+        return [next(done[number % threads]) for number in range(len(items))]
 
-    def _with_cues(self, frame: Image, views: list[TileView]) -> list[TileView]:
-        faces = {v.tile: v.face for v in views if v.face and v.sighting.sight is Sight.FACE}
-        cues = {tile: face.cues for tile, face in faces.items()}
+    def _with_cues(self, batch: list[_Read]) -> list[TileView]:
+        faces = {
+            number: (picture, view.face)
+            for number, (view, picture) in enumerate(batch)
+            if view.face and view.sighting.sight is Sight.FACE
+        }
+        cues = {number: face.cues for number, (_, face) in faces.items()}
         if self._expression and faces:
-            crops = [framed(tile.crop(frame), face.points) for tile, face in faces.items()]
-            for tile, expression in zip(faces, self._expression(crops)[0].tolist(), strict=True):
-                cues[tile] = cues[tile]._replace(expression=tuple(expression))
-        return [v._replace(sighting=v.sighting._replace(cues=cues.get(v.tile))) for v in views]
+            crops = [framed(picture, face.points) for picture, face in faces.values()]
+            for number, expression in zip(faces, self._expression(crops)[0].tolist(), strict=True):
+                cues[number] = cues[number]._replace(expression=tuple(expression))
+        return [
+            view._replace(sighting=view.sighting._replace(cues=cues.get(number)))
+            for number, (view, _) in enumerate(batch)
+        ]

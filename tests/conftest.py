@@ -1,15 +1,22 @@
+import asyncio
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import numpy as np
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+import meetbot
 from bench.simulator import actors, pixels, script
 from meetbot import cli
 from meetbot.demo.gallery import Style
+from meetbot.report.report import Report
 from meetbot_train.fer import data_folder
+from tests.support.calls import routes
+from tests.support.calls.room import LoopbackRoom
 from tests.support.needs import need
 from tests.support.slack import LoopbackSlack
 from tests.support.xvfb import Xvfb
@@ -83,3 +90,50 @@ def display(tmp_path, monkeypatch):
     with Xvfb(tmp_path, 960, 480) as server:
         monkeypatch.setenv("DISPLAY", server.name)
         yield server
+
+
+@pytest.fixture(params=list(routes.LINKS))
+def route(request):
+    """Each route in turn, unless a test parametrises this name itself."""
+    return request.param
+
+
+@pytest.fixture
+def room(route, monkeypatch):
+    """A meeting that the route reaches on loopback. Afterwards no process may be left of it."""
+    need(not routes.lacking(route), routes.lacking(route))
+    before = set(psutil.Process().children(recursive=True))
+    with LoopbackRoom() as meeting:
+        for name, value in routes.environment(route, meeting).items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.syspath_prepend(routes.HERE / "sdk")
+        meeting.link = routes.LINKS[route]
+        yield meeting
+    assert set(psutil.Process().children(recursive=True)) <= before
+
+
+@pytest.fixture
+def attend(room, monkeypatch):
+    """Sends a bot to the room while a script plays, and gives the report. See `routes.play`."""
+
+    def run(script, bot=None, **settings):
+        settings = {"signals": "participation", "every": 4} | settings
+        run.bot = bot = bot or meetbot.Bot(terminal=run.terminal.append, **settings)
+
+        @bot.event
+        async def on_reading(meeting, reading):
+            run.readings.append(reading)
+
+        room.connected = False
+        room.set(door=room.settings["door"].replace("ended", "open"))
+        routes.play(room, script, monkeypatch, bot.settings.every)
+        meeting = bot.run(room.link)
+        assert not script.gi_frame, "the bot left before the script ended"
+        return Report.load(meeting.id)
+
+    def ask(text):
+        with ThreadPoolExecutor() as pool:  # a script's thread has Playwright's event loop
+            return pool.submit(asyncio.run, run.bot.ask(text)).result()
+
+    run.terminal, run.readings, run.ask = [], [], ask
+    return run

@@ -39,7 +39,9 @@ def test_the_wheel_holds_the_models_and_only_our_packages(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
     packages = {name.split("/")[0] for name in names if ".dist-info" not in name}
-    assert packages == {"meetbot", "meetbot_models", "meetbot_slack", "meetbot_train"}
+    ours = {path.name for path in ROOT.glob("[im]*s/meetbot_*")}
+    assert packages == {"meetbot", *ours}
+    assert {"meetbot_browser/observe.js", "meetbot_meet/table.toml"} <= set(names)
     models = {Path(name).name for name in names if name.startswith("meetbot_models/")}
     assert {
         "expression.onnx",

@@ -38,11 +38,25 @@ class Delivery:
     def __init__(self, channels: Iterable[Channel], terminal: Callable[[str], None]) -> None:
         self._channels = [channel for channel in channels if channel.private]
         self._file_channels = [channel for channel in self._channels if channel.takes_files]
-        self._terminal = terminal
+        self.terminal = terminal
 
     @property
     def takes_files(self) -> bool:
         return bool(self._file_channels)
+
+    @property
+    def names(self) -> str:
+        return " and ".join(channel.name for channel in self._channels)
+
+    @property
+    def destination(self) -> str:
+        """A sentence that says where nudges will go."""
+        if self._channels:
+            return f"Nudges go to {self.names}."
+        return (
+            "No private channel is set up, so nudges appear only in this terminal. "
+            "Keep it off any screen that you share."
+        )
 
     async def check(self) -> None:
         """Raise if a channel is set up wrongly. One that is merely down may be back in time."""
@@ -57,22 +71,20 @@ class Delivery:
         tries = (_try(c, partial(c.send, nudge.text), NUDGE_PATIENCE) for c in self._channels)
         reached = " and ".join(filter(None, await asyncio.gather(*tries)))
         # The terminal may be on a shared screen, so it shows the words only as a last resort.
-        self._terminal(
+        self.terminal(
             f"{clock(nudge.t)}  {f'Message sent by {reached}.' if reached else nudge.text}"
         )
         if reached:
             return f"sent by {reached}"
-        failed = " and ".join(channel.name for channel in self._channels)
-        return "shown in the terminal" + (
-            f", as {failed} could not be reached in time" if failed else ""
-        )
+        failed = f", as {self.names} could not be reached in time" if self._channels else ""
+        return "shown in the terminal" + failed
 
     async def report(self, name: str, content: bytes, comment: str) -> None:
         for channel in self._file_channels:
-            self._terminal(f"Sending the report by {channel.name}; Ctrl-C skips this.")
+            self.terminal(f"Sending the report by {channel.name}; Ctrl-C skips this.")
             upload = partial(channel.send_file, name, content, comment)
             if await _try(channel, upload, REPORT_PATIENCE):
-                self._terminal(f"Report sent by {channel.name}.")
+                self.terminal(f"Report sent by {channel.name}.")
 
 
 async def _try(

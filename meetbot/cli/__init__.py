@@ -9,6 +9,7 @@ import typer
 from meetbot.cli.analyze import analyze, demo
 from meetbot.cli.doctor import doctor
 from meetbot.cli.inspect import inspect
+from meetbot.cli.join import join, sign_in
 from meetbot.cli.stored import rehearse, report
 from meetbot.cli.terminal import INTERRUPTED, LogLines, complain
 from meetbot.cli.watch import watch
@@ -21,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, analyze, watch, report, rehearse, inspect, doctor):
+for command in (demo, analyze, watch, join, report, rehearse, inspect, doctor, sign_in):
     app.command()(command)
 
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from meetbot.cli import options
-from meetbot.cli.stored import save_page
-from meetbot.cli.terminal import INTERRUPTED, complain, console, new_bot, say, show
+from meetbot.cli.stored import conclude
+from meetbot.cli.terminal import INTERRUPTED, complain, console, new_bot, say
 from meetbot.errors import MeetbotError
-from meetbot.text import clock, printable
+from meetbot.text import printable
 
 if TYPE_CHECKING:
     from meetbot import Bot, Meeting, Reading, Source
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 def _read_each(bot: "Bot", sources: "list[Source]", as_json: bool, open_page: bool) -> int:
     from rich import progress
 
-    from meetbot.report.report import Report
     from meetbot.run import STOPPED_EARLY
 
     name = progress.TextColumn("{task.description}", markup=False)
@@ -47,23 +46,14 @@ def _read_each(bot: "Bot", sources: "list[Source]", as_json: bool, open_page: bo
             complain(str(error))
             status = 1
             continue
-        report = Report.load(meeting.id)
-        if meeting.partial:
-            say(f"{meeting.title}: the result is partial, as {meeting.partial}.")
-        if as_json:
-            typer.echo(report.render("json"), nl=False)
-        else:
-            show(f"{meeting.title} (meeting {meeting.id})")
-            show(report.summary)
-            for nudge in meeting.nudges:
-                show(f"{clock(nudge.t)}  {nudge.text}")
-            save_page(report, open_page)
+        conclude(meeting, open_page, as_json)
         if meeting.partial == STOPPED_EARLY:
             return INTERRUPTED
     return status
 
 
 def analyze(
+    context: typer.Context,
     videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...")],
     every: options.Every = None,
     as_json: options.Json = False,
@@ -79,16 +69,7 @@ def analyze(
     """Read recordings, and list the nudges without sending them."""
     from meetbot.sources.recording import Recording
 
-    bot = new_bot(
-        every=every,
-        sensitivity=sensitivity,
-        signals=signals,
-        index=index,
-        detector=detector,
-        grid=grid,
-        region=region,
-        me=me,
-    )
+    bot = new_bot(context)
     return _read_each(bot, [Recording(video) for video in videos], as_json, open_page)
 
 

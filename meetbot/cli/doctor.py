@@ -10,6 +10,7 @@ from meetbot.cli.terminal import new_bot, show
 
 
 def doctor(
+    context: typer.Context,
     video: Annotated[
         Path | None, typer.Argument(metavar="[VIDEO]", help="The screen by default.")
     ] = None,
@@ -22,7 +23,7 @@ def doctor(
 
     from meetbot.checkup import check_all
 
-    bot = new_bot(grid=grid, region=region)
+    bot = new_bot(context)
     findings = asyncio.run(check_all(video, monitor, bot.settings, bot.channels))
     for subject, ok, result, advice in findings:
         show(f"{'ok ' if ok else 'FIX'}  {subject}: {result}")

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from meetbot.cli import options
-from meetbot.cli.terminal import ask_about_the_eu, complain, show
+from meetbot.cli.terminal import ask_about_the_eu, complain, settings_in, show
 from meetbot.errors import MeetbotError
 
 
@@ -33,6 +33,7 @@ def _outputs(output: Path | None, images: list[Path]) -> list[Path | None]:
 
 
 def inspect(
+    context: typer.Context,
     images: Annotated[list[Path], typer.Argument(metavar="IMAGE...")],
     single: Annotated[bool, typer.Option("--single", help="Take each image as one tile.")] = False,
     as_json: options.Json = False,
@@ -55,9 +56,7 @@ def inspect(
 
     targets, status = _outputs(output, images), 0
     ask_about_the_eu()
-    settings = load_settings(
-        signals=signals, index=index, detector=detector, grid=grid, region=region
-    )
+    settings = load_settings(**settings_in(context))
     with Vision(settings) as vision:
         for path, target in zip(images, targets, strict=True):
             try:

@@ -18,4 +18,10 @@ Grid = Annotated[
 ]
 Region = Annotated[str | None, Option(metavar="X,Y,W,H", help="Read only this part, in pixels.")]
 Me = Annotated[int | None, Option(metavar="TILE", help="Leave out your tile; 1 is the top left.")]
+MeInCall = Annotated[
+    str | None,
+    Option(
+        metavar="NAME", help="Leave yourself out on Meet; a tile's number on Zoom's web client."
+    ),
+]
 Monitor = Annotated[int, Option(help="Which monitor shows the gallery, from 1.")]

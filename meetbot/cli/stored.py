@@ -11,10 +11,11 @@ import typer
 
 from meetbot.choices import ReportFormat
 from meetbot.cli import options
-from meetbot.cli.terminal import show
+from meetbot.cli.terminal import say, show
 from meetbot.text import clock, counted
 
 if TYPE_CHECKING:
+    from meetbot.meeting import Meeting
     from meetbot.report.report import Report
 
 MeetingId = Annotated[str | None, typer.Argument(metavar="[ID]", help="The latest by default.")]
@@ -22,18 +23,31 @@ _FORMATS: dict[str, ReportFormat] = {".json": "json", ".csv": "csv"}
 
 
 def save_page(report: "Report", open_it: bool) -> None:
-    from meetbot.home import private_file
+    from meetbot.home import has_desktop, private_file
 
     page = report.render("html")
     path = private_file(f"reports/{report.meeting.id}.html").resolve()
     path.write_text(page, "utf-8")
     show(f"Report: {path}")
     # With no desktop, the only browser would be one that takes over the terminal.
-    desktop = sys.platform != "linux" or any(
-        map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
-    )
-    if open_it and desktop:
+    if open_it and (has_desktop() or os.getenv("BROWSER")):
         webbrowser.open(path.as_uri())
+
+
+def conclude(meeting: "Meeting", open_page: bool, as_json: bool = False) -> None:
+    """What is shown when a meeting has been read."""
+    from meetbot.report.report import Report
+
+    loaded = Report.load(meeting.id)
+    if meeting.partial:
+        say(f"{meeting.title}: the result is partial, as {meeting.partial}.")
+    if as_json:
+        return typer.echo(loaded.render("json"), nl=False)
+    show(f"{meeting.title} (meeting {meeting.id})")
+    show(loaded.summary)
+    for nudge in () if meeting.live else meeting.nudges:  # a live host's screen may be shared
+        show(f"{clock(nudge.t)}  {nudge.text}")
+    return save_page(loaded, open_page)
 
 
 def report(

@@ -59,8 +59,15 @@ def ask_about_the_eu() -> None:
             say("Saved. meetbot will use head pose and eye opening, and never expressions.")
 
 
-def new_bot(**settings: Any) -> "Bot":
+def settings_in(context: typer.Context) -> dict[str, Any]:
+    """Those of a command's options that are settings."""
+    from meetbot.settings import Settings
+
+    return {key: value for key, value in context.params.items() if key in Settings.model_fields}
+
+
+def new_bot(context: typer.Context) -> "Bot":
     from meetbot.bot import Bot
 
     ask_about_the_eu()
-    return Bot(terminal=say, **settings)
+    return Bot(terminal=say, **settings_in(context))

@@ -1,11 +1,14 @@
 """`meetbot watch`: the meeting on the screen, live."""
 
 from collections import deque
-from typing import TYPE_CHECKING
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from meetbot.cli import options
-from meetbot.cli.stored import save_page
-from meetbot.cli.terminal import console, new_bot, say, show
+from meetbot.cli.stored import conclude
+from meetbot.cli.terminal import console, new_bot, say
 from meetbot.text import clock
 
 if TYPE_CHECKING:
@@ -18,19 +21,12 @@ TREND_READINGS = 60
 def status(recent: "deque[Reading]") -> str:
     reading = recent[-1]
     trend = "".join(" " if r.index is None else BARS[min(7, int(r.index / 12.5))] for r in recent)
-    if reading.gap:
-        level, note = "No index", f"{reading.gap.cause}. {reading.gap.remedy}"
-    else:
-        level = f"Index {reading.index:.0f} ±{reading.band:.0f}"
-        note = (
-            "Warming up."
-            if reading.change is None
-            else f"{round(reading.change):+} against the room's usual."
-        )
-    return f"{clock(reading.t)}  {level}  {reading.coverage}\n{trend}\n{note}"
+    level, note = reading.in_words
+    return f"{clock(reading.t)}  {level}\n{trend}\n{note}"
 
 
 def watch(
+    context: typer.Context,
     monitor: options.Monitor = 1,
     region: options.Region = None,
     every: options.Every = None,
@@ -40,33 +36,31 @@ def watch(
     detector: options.Detector = None,
     grid: options.Grid = None,
     me: options.Me = None,
+    camera_card: Annotated[
+        bool, typer.Option("--camera-card", help="Show the notice on a virtual camera.")
+    ] = False,
     open_page: options.Open = False,
 ) -> None:
     """Watch the gallery on your screen, and nudge you privately."""
     from rich.live import Live
     from rich.panel import Panel
 
-    from meetbot.report.report import Report
+    from meetbot.channels.delivery import Delivery
+    from meetbot.consent.card import showing_card
+    from meetbot.consent.notice import notice
     from meetbot.sources.screen import Screen
 
-    bot = new_bot(
-        every=every,
-        sensitivity=sensitivity,
-        signals=signals,
-        index=index,
-        detector=detector,
-        grid=grid,
-        region=region,
-        me=me,
-    )
+    bot = new_bot(context)
+    told = notice(bot.settings)
     recent: deque[Reading] = deque(maxlen=TREND_READINGS)
     view = Live(console=console(), auto_refresh=False, transient=True)
 
     @bot.event
     async def on_start(meeting: "Meeting") -> None:
-        channels = " and ".join(channel.name for channel in bot.channels if channel.private)
-        where = channels or "this terminal, so keep it off any screen that you share"
-        say(f"Watching monitor {monitor}; Ctrl-C ends it. Nudges go to {where}.")
+        where = Delivery(bot.channels, say).destination
+        say(f"Watching monitor {monitor}; Ctrl-C ends it. {where}")
+        say("Paste this notice into the meeting's chat:")
+        say(told)
         if console().is_terminal:
             view.start()
 
@@ -79,11 +73,8 @@ def watch(
         )
 
     try:
-        meeting = bot.run(Screen(monitor))
+        with showing_card(told) if camera_card else nullcontext():
+            meeting = bot.run(Screen(monitor))
     finally:
         view.stop()
-    report = Report.load(meeting.id)
-    if meeting.partial:
-        say(f"The result is partial, as {meeting.partial}.")
-    show(f"Meeting {meeting.id}, {report.summary}")
-    save_page(report, open_page)
+    conclude(meeting, open_page)

@@ -5,5 +5,5 @@ from typing import Literal, NamedTuple
 
 class Nudge(NamedTuple):
     t: float
-    kind: Literal["drop", "gap"]
+    kind: Literal["drop", "gap", "monologue"]
     text: str

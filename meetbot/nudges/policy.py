@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from meetbot.choices import IndexName, SensitivityName
 from meetbot.nudges.dips import SENSITIVITIES, Dip, DipFinder
 from meetbot.nudges.nudge import Nudge
-from meetbot.nudges.wording import drop_text, gap_text
+from meetbot.nudges.wording import drop_text, gap_text, monologue_text
 from meetbot.room.reading import Gap, Reading
 
 CHAIRS_SETTLE = 15.0
 GAP_NOTICE_AFTER = 30.0
+LONG_MONOLOGUE = 600.0
 
 
 class DropPolicy:
@@ -42,7 +43,7 @@ class GapPolicy:
     """Tells a live host, once for each cause, that the room cannot be read."""
 
     def __init__(self) -> None:
-        self._told = {Gap.BREAK}  # the host knows about a break
+        self._told = {Gap.BREAK, Gap.PAUSED, Gap.NO_FACES}  # the host knows about these
         self._gap: Gap | None = None
         self._since = 0.0
 
@@ -55,8 +56,34 @@ class GapPolicy:
         return Nudge(reading.t, "gap", gap_text(self._gap))
 
 
+class Policy:
+    """Everything that the host is told about one meeting."""
+
+    def __init__(self, sensitivity: SensitivityName, index: IndexName, live: bool) -> None:
+        self._drops, self._gaps = DropPolicy(sensitivity, index), GapPolicy() if live else None
+        _, patience, self._cooldown = SENSITIVITIES[sensitivity]
+        self._long_monologue = patience * LONG_MONOLOGUE
+        self._advised_at = -math.inf
+
+    def consider(self, reading: Reading) -> list[Nudge]:
+        advice = self._drops.consider(reading) or self._monologue(reading)
+        if advice:
+            self._advised_at = reading.t
+        notice = self._gaps.consider(reading) if self._gaps else None
+        return list(filter(None, (advice, notice)))
+
+    def _monologue(self, reading: Reading) -> Nudge | None:
+        # A lecture is one monologue, so any advice given during it is enough.
+        began = reading.t - reading.monologue
+        rested = self._advised_at < min(began, reading.t - self._cooldown)
+        if rested and reading.speaking and reading.monologue >= self._long_monologue:
+            return Nudge(reading.t, "monologue", monologue_text(reading.monologue))
+        return None
+
+
 def rehearse(
     readings: Iterable[Reading], sensitivity: SensitivityName, index: IndexName = "attention"
 ) -> list[Nudge]:
-    """The drop nudges that these readings would bring."""
-    return list(filter(None, map(DropPolicy(sensitivity, index).consider, readings)))
+    """The nudges that these readings would bring, other than those about gaps."""
+    policy = Policy(sensitivity, index, live=False)
+    return [nudge for reading in readings for nudge in policy.consider(reading)]

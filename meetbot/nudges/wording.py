@@ -38,5 +38,9 @@ def drop_text(reading: Reading, seconds: float, earlier_nudges: int, index: Inde
     return f"{subject} has been down for {_span(seconds)}: {reason(reading, index)}. {advice}"
 
 
+def monologue_text(seconds: float) -> str:
+    return f"One person has been talking for {_span(seconds)}. Try inviting another voice."
+
+
 def gap_text(gap: Gap) -> str:
     return f"{gap.cause}, so attention is not being measured. {gap.remedy}"

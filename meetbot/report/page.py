@@ -5,7 +5,7 @@ import jinja2
 from meetbot.nudges.wording import reason
 from meetbot.report.chart import timeline
 from meetbot.report.report import Report
-from meetbot.text import clock
+from meetbot.text import clock, counted
 
 WIDE_INCHES, NARROW_INCHES = 8.8, 3.9
 
@@ -17,7 +17,7 @@ def as_html(report: Report) -> str:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
     )
-    templates.filters.update(clock=clock, reason=reason)
+    templates.filters.update(clock=clock, counted=counted, reason=reason)
     widths = {"wide": WIDE_INCHES, "narrow": NARROW_INCHES} if report.readings else {}
     charts = {name: timeline(report, inches) for name, inches in widths.items()}
     return templates.get_template("page.html").render(

@@ -72,6 +72,21 @@ class Report:
         mixes = [reading.expression for reading in self.readings if reading.expression]
         return dict(zip(EXPRESSIONS, map(fmean, zip(*mixes, strict=True)), strict=False))
 
+    @cached_property
+    def chats(self) -> int:
+        return sum(reading.chats for reading in self.readings)
+
+    @cached_property
+    def hands(self) -> int:
+        return sum(reading.hands for reading in self.readings)
+
+    @property
+    def talk_summary(self) -> str:
+        if not (total := sum(talker.seconds for talker in self.meeting.talk)):
+            return ""
+        voices, most = len(self.meeting.talk), self.meeting.talk[0].seconds / total
+        return f"{counted(voices, 'voice')} spoke, and the main one had {most:.0%} of the talk."
+
     @property
     def summary(self) -> str:
         """One line, with none of the user's own text in it."""
@@ -82,6 +97,8 @@ class Report:
                 if self.gaps
                 else Gap.TOO_FEW
             )
+            if gap is Gap.NO_FACES:
+                return f"{length}, with no faces read. {self.talk_summary}".strip()
             return f"{length}, with no index. {gap.cause} ({self.coverage}). {gap.remedy}"
         dips, nudges = counted(len(self.dips), "dip"), counted(len(self.meeting.nudges), "nudge")
         return f"{length}: mean index {self.mean_index:.0f} with {self.coverage}; {dips}, {nudges}."

@@ -13,7 +13,7 @@ COLUMNS = [name for name in Reading._fields if name != "expression"]
 
 
 def _row(reading: Reading) -> dict[str, Any]:
-    values = zip(COLUMNS, reading, strict=False)
+    values = ((name, getattr(reading, name)) for name in COLUMNS)
     return {name: round(v, 2) + 0.0 if isinstance(v, float) else v for name, v in values}
 
 
@@ -35,6 +35,7 @@ def as_json(report: Report) -> str:
         "gaps": [
             {"start": round(a, 2), "end": round(b, 2), "gap": gap} for a, b, gap in report.gaps
         ],
+        "talk": [talker._asdict() for talker in meeting.talk],
         "timeline": [_row(reading) for reading in report.readings],
     }
     if report.expression_mix:

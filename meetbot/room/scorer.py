@@ -106,6 +106,10 @@ class Room:
         seated = {self._seat(one.person): one for one in sightings if one.sight.is_known}
         return self._rooms.read(t, Observed.of(seated, SEATS), len(sightings))[0]
 
+    def forget(self, person: int) -> None:
+        if person in self._seats:
+            self._rooms.ledger.forget(self._seats[person])
+
     def _seat(self, person: int) -> int:
         if person in self._seats:
             seat = self._seats.pop(person)

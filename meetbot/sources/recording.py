@@ -28,8 +28,8 @@ class Recording(Source):
         """With `skip_share` (0-1), reading starts about that far through the file."""
         if re.match(r"https?:", os.fspath(path)):  # not quoted back, as it may hold a passcode
             raise MeetbotError(
-                "meetbot cannot open links. Download the recording, or join the call yourself "
-                "and run `meetbot watch`."
+                "That is a link, not a file. Download the recording, or for a live call run "
+                "`meetbot join`."
             )
         self._path, self._skip_share = Path(path), skip_share
         self.title = os.fsencode(self._path.name).decode(errors="replace")

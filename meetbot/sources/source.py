@@ -1,12 +1,14 @@
 """What every source of frames provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from threading import Event
 from typing import NamedTuple
 
 from meetbot.errors import MeetbotError
 from meetbot.geometry import Box, Image
+from meetbot.people import ChatLine, Person
+from meetbot.room.reading import Gap
 
 LEAST_SIDE, MOST_PIXELS = 16, 8192 * 4608
 
@@ -14,7 +16,13 @@ LEAST_SIDE, MOST_PIXELS = 16, 8192 * 4608
 class Frame(NamedTuple):
     t: float
     """Seconds since the source began."""
-    image: Image
+    image: Image | None = None
+    """The gallery, unless each person has a picture of their own."""
+    people: Sequence[Person] | None = None
+    """None, except in a call."""
+    chat: Sequence[ChatLine] = ()
+    gap: Gap | None = None
+    """Why no face can be read, if the source knows."""
 
 
 class Source(ABC):
@@ -25,6 +33,12 @@ class Source(ABC):
     """Seconds. An estimate, if there is one, until the frames have run out."""
     damage: str | None = None
     """Why part of the meeting is missing, if it is."""
+    hears_speakers = False
+    """Whether `Person.speaking` means anything."""
+    paused = False
+
+    def pause(self, paused: bool) -> None:
+        self.paused = paused
 
     @abstractmethod
     def frames(self, every: float, region: Box | None, stop: Event) -> Generator[Frame]:

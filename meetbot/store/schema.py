@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = sa.MetaData()
 
@@ -21,6 +21,7 @@ meetings = sa.Table(
     sa.Column("started", sa.DateTime(timezone=True), nullable=False),
     sa.Column("duration", sa.Double, nullable=False),
     sa.Column("partial", sa.String),
+    sa.Column("talk", sa.JSON, nullable=False, server_default="[]"),
 )
 
 _COUNTS = ("tiles", "scored", "compared", "drifting", "shut", "gone", "down")
@@ -33,6 +34,9 @@ readings = sa.Table(
     *(sa.Column(name, sa.Double) for name in ("index", "band", "change")),
     *(sa.Column(name, sa.Integer, nullable=False) for name in _COUNTS),
     sa.Column("expression", sa.JSON(none_as_null=True)),
+    sa.Column("speaking", sa.Integer),
+    sa.Column("monologue", sa.Double, nullable=False, server_default="0"),
+    *(sa.Column(n, sa.Integer, nullable=False, server_default="0") for n in ("chats", "hands")),
 )
 
 nudges = sa.Table(
@@ -43,4 +47,13 @@ nudges = sa.Table(
     sa.Column("kind", sa.String, primary_key=True),
     sa.Column("text", sa.String, nullable=False),
     sa.Column("delivery", sa.String),
+)
+
+optouts = sa.Table(
+    "optouts",
+    metadata,
+    sa.Column("call", sa.String, primary_key=True),
+    sa.Column("salt", sa.String, nullable=False),
+    sa.Column("digests", sa.JSON, nullable=False),
+    sa.Column("changed", sa.DateTime(timezone=True), nullable=False),
 )

@@ -13,6 +13,7 @@ from meetbot.home import private_file
 from meetbot.meeting import Meeting
 from meetbot.nudges.nudge import Nudge
 from meetbot.room.reading import Gap, Reading
+from meetbot.room.talk import Talker
 from meetbot.store import schema
 
 FILE_NAME = "meetbot.db"
@@ -32,6 +33,10 @@ def _migrate(connection: sa.Connection, path: Path) -> None:
         raise MeetbotError(f"{path} was written by a newer meetbot. Upgrade meetbot.") from None
 
 
+def _overwrite_what_is_deleted(connection: Any, _: object) -> None:
+    connection.execute("PRAGMA secure_delete = ON")
+
+
 def _row(reading: Reading, meeting: Meeting) -> dict[str, Any]:
     mix = reading.expression and [round(share, 3) for share in reading.expression]
     return reading._asdict() | {"meeting": meeting.id, "expression": mix}
@@ -42,7 +47,8 @@ class Store:
         self.path = private_file(FILE_NAME)
         url = sa.URL.create("sqlite", database=str(self.path))
         self._engine = sa.create_engine(url, connect_args={"timeout": WAIT_FOR_OTHERS})
-        with self._transaction() as connection:
+        sa.event.listen(self._engine, "connect", _overwrite_what_is_deleted)
+        with self.transaction() as connection:
             version = sa.text("SELECT version_num FROM alembic_version")
             versioned = sa.inspect(connection).has_table("alembic_version")
             if not versioned or connection.scalar(version) != schema.REVISION:
@@ -55,7 +61,7 @@ class Store:
         self._engine.dispose()
 
     @contextmanager
-    def _transaction(self) -> Iterator[sa.Connection]:
+    def transaction(self) -> Iterator[sa.Connection]:
         try:
             with self._engine.begin() as connection:
                 yield connection
@@ -73,7 +79,7 @@ class Store:
             nudge._asdict() | {"meeting": meeting.id, "delivery": meeting.deliveries.get(nudge)}
             for nudge in meeting.nudges
         ]
-        with self._transaction() as connection:
+        with self.transaction() as connection:
             if not connection.execute(meetings.update().filter_by(id=meeting.id), values).rowcount:
                 connection.execute(meetings.insert(), values)
             if new_readings:
@@ -87,7 +93,7 @@ class Store:
     def meeting(self, meeting_id: str | None = None) -> Meeting:
         """The meeting with this id, or else the latest."""
         query = schema.meetings.select().order_by(schema.meetings.c.started.desc()).limit(1)
-        with self._transaction() as connection:
+        with self.transaction() as connection:
             latest = connection.execute(query).first()
             if not latest:
                 raise MeetbotError(
@@ -99,6 +105,7 @@ class Store:
                 raise MeetbotError(f"No meeting has the id {wanted}. The latest is {latest.id}.")
             meeting = Meeting(**row._asdict())
             meeting.started = meeting.started.replace(tzinfo=UTC)  # SQLite drops the zone
+            meeting.talk = list(map(Talker._make, meeting.talk))
             told = schema.nudges.select().filter_by(meeting=meeting.id).order_by("t")
             for stored in connection.execute(told).mappings():
                 meeting.nudges.append(Nudge._make(stored[name] for name in Nudge._fields))
@@ -109,7 +116,7 @@ class Store:
     def readings(self, meeting: Meeting) -> list[Reading]:
         columns = (schema.readings.c[name] for name in Reading._fields)
         query = sa.select(*columns).filter_by(meeting=meeting.id).order_by("t")
-        with self._transaction() as connection:
+        with self.transaction() as connection:
             rows = map(Reading._make, connection.execute(query).all())
         return [
             row._replace(

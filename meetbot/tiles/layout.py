@@ -51,7 +51,7 @@ class Layout:
         thumbnail = cv2.resize(frame, THUMBNAIL)[:, :, 1]
         if Box.of(frame) != self._frame:
             self._frame, self._working, self._tiles = Box.of(frame), [], []
-            self._searched = -math.inf
+            self._searched, self._outlines = -math.inf, np.zeros(0)
         waited = t - self._searched
         tiles_stirred, ground_stirred = self._stirred(thumbnail)
         due = waited >= self._review or (ground_stirred and waited >= LEAST_SEARCH_GAP)
@@ -59,10 +59,7 @@ class Layout:
         if due or tiles_stirred - self._restless or 2 * len(tiles_stirred) > len(self._tiles):
             self._restless |= tiles_stirred
             edges = Edges(frame)
-            weaker = (
-                _outlines(edges, self._working)
-                < self._outlines[: len(self._working)] - WEAKER_OUTLINE
-            )
+            weaker = _outlines(edges, self._working) < self._outlines - WEAKER_OUTLINE
             if due or weaker.any():
                 self._search(frame, edges, t, weaker)
                 ground_stirred = False

@@ -71,6 +71,13 @@ class Track:
                 self._seen = seen._replace(box=seen.box.scaled(growth))
         self.tile, self.look = tile, look
 
+    def resume(self, tile: Box, look: Look, after_a_break: bool) -> None:
+        """Take the next picture of a feed that the platform says is this person's."""
+        self.place(tile, look, None)
+        if after_a_break:
+            self._before = None
+            self._liveness.forget_spot()
+
     def read(self, picture: Image, reader: FaceReader, elapsed: float) -> Sight:
         previous, self.face = self.face, self._locate(picture, reader, elapsed)
         if (

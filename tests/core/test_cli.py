@@ -106,7 +106,7 @@ def test_inspect_single_takes_a_tight_crop_and_the_papers_index(command, tmp_pat
     ("arguments", "cause"),
     [
         (["analyze"], "Missing argument"),
-        (["analyze", "https://zoom.us/j/1?pwd=secret"], "cannot open links"),
+        (["analyze", "https://zoom.us/j/1?pwd=secret"], "meetbot join"),
         (["analyse", "x"], "No such command"),
         (["analyze", "x.mp4", "--every", "0"], "every"),
         (["analyze", "x.mp4", "--every", "nan"], "every"),

@@ -1,0 +1,72 @@
+"""`meetbot join` and `meetbot sign-in`: the bot as a participant."""
+
+import contextlib
+import signal
+import sys
+import threading
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from meetbot.cli import options
+from meetbot.cli.stored import conclude
+from meetbot.cli.terminal import new_bot, say
+from meetbot.errors import MeetbotError
+
+if TYPE_CHECKING:
+    from meetbot import Bot, Meeting
+
+
+def _take_commands(bot: "Bot") -> None:
+    import asyncio
+
+    # Unbuffered, as a daemon thread that holds a buffer's lock would trouble Python's exit.
+    with contextlib.suppress(OSError), open(0, "rb", buffering=0, closefd=False) as keyboard:
+        for line in keyboard:
+            say(asyncio.run(bot.ask(line.decode(errors="replace").strip() or "status")))
+
+
+def join(
+    context: typer.Context,
+    words: Annotated[
+        list[str], typer.Argument(metavar="URL", help="A link, a Zoom ID or a whole invitation.")
+    ],
+    passcode: Annotated[
+        str | None, typer.Option(envvar="MEETBOT_PASSCODE", help="If the link has none.")
+    ] = None,
+    browser: Annotated[
+        bool, typer.Option("--browser", help="Use Zoom's web client even with an app set up.")
+    ] = False,
+    name: Annotated[str | None, typer.Option(help="The bot's name in the call.")] = None,
+    me: options.MeInCall = None,
+    every: options.Every = None,
+    sensitivity: options.Sensitivity = None,
+    signals: options.Signals = None,
+    index: options.Index = None,
+    detector: options.Detector = None,
+    as_json: options.Json = False,
+    open_page: options.Open = False,
+) -> None:
+    """Join a Zoom or Google Meet call as a participant, and nudge the host privately."""
+    from meetbot.calls.invitation import Invitation
+
+    bot = new_bot(context)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or reading would stop a background job
+
+    @bot.event
+    async def on_start(meeting: "Meeting") -> None:
+        say("Type status, snooze, pause, resume or leave here. Enter alone gives the status.")
+        threading.Thread(target=_take_commands, args=[bot], daemon=True).start()
+
+    conclude(bot.run(Invitation(" ".join(words), passcode, browser)), open_page, as_json)
+
+
+def sign_in(
+    context: typer.Context, platform: Annotated[str, typer.Argument(help="zoom or meet.")]
+) -> None:
+    """Sign the bot in, for meetings that do not admit guests."""
+    routes = new_bot(context).routes
+    if platform.lower() not in routes:
+        raise MeetbotError(f"There is no platform {platform}. Choose {' or '.join(routes)}.")
+    routes[platform.lower()].sign_in(say)

@@ -1,0 +1,1 @@
+"""Telling participants, and honouring their wishes."""

@@ -1,0 +1,90 @@
+"""Takes out of a call's snapshots all that may not be measured, before any model runs."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from meetbot.calls.call import Call, Connection, Snapshot
+from meetbot.consent.announcer import Announcer, failure
+from meetbot.consent.notice import notice
+from meetbot.consent.optouts import OptOuts
+from meetbot.people import ChatLine, Person, plain_name
+from meetbot.room.reading import Gap
+from meetbot.settings import Settings
+
+COMMANDS = ("optout", "optin")
+OUT = "Opt-out noted. Nothing of yours is measured, and what was measured is erased."
+OUT_FOR_ALL = (
+    "Opt-out noted. I cannot tell which tile is yours, so I have stopped reading all video. "
+    "With your camera off, !optin lets me carry on for the others."
+)
+IN = "Opt-in noted."
+AMBIGUOUS = "Two people here have that name, so the opt-out stands. Rename one, then !optin."
+MOST_REPLIES = 5
+_NAMELESS = Person("", "")
+
+
+class Gate:
+    def __init__(
+        self, call: Call, settings: Settings, optouts: OptOuts, inviter: str | None = None
+    ) -> None:
+        self._call, self._optouts = call, optouts
+        self._announcer = Announcer(notice(settings, True, call.names, inviter), call.private_chat)
+        self._me = plain_name(settings.me) if isinstance(settings.me, str) else None
+
+    @property
+    def gap(self) -> Gap | None:
+        """Why nobody's video may be read."""
+        if self._optouts and (not self._call.names or self._optouts.covers(_NAMELESS)):
+            return Gap.OPTED_OUT
+        return None if self._announcer.has_announced else Gap.UNANNOUNCED
+
+    def host_has_announced(self) -> None:
+        self._announcer.leave_it_to_the_host()
+
+    def end(self) -> None:
+        self._optouts.erase()
+
+    def admit(self, snapshot: Snapshot, connection: Connection, t: float) -> Snapshot:
+        # Every wish is recorded before the first reply, which may meet a crash.
+        replies = {
+            (self._obey(line, snapshot.people), line.sender.id if self._call.private_chat else None)
+            for line in snapshot.chat
+            if line.command in COMMANDS
+        }
+        for text, to in sorted(replies, key=str)[:MOST_REPLIES]:
+            failure(partial(connection.whisper, text, to) if to else partial(connection.say, text))
+        self._announcer.tell_newcomers(snapshot, connection, t)
+        return snapshot._replace(
+            people=[self._screened(person) for person in snapshot.people],
+            chat=[
+                line._replace(sender=line.sender._replace(ignored=self._is_out(line.sender)))
+                for line in snapshot.chat
+                if line.command not in COMMANDS
+            ],
+            gallery=None if self.gap else snapshot.gallery,
+            gap=self.gap or snapshot.gap,
+        )
+
+    def _obey(self, line: ChatLine, people: Sequence[Person]) -> str:
+        sender, out = line.sender, line.command == "optout"
+        name = plain_name(sender.name)
+        namesakes = [] if sender.id else [p for p in people if plain_name(p.name) == name]
+        if not out and len(namesakes) > 1:  # or anybody could undo it by taking the name
+            return AMBIGUOUS
+        for person in namesakes or [sender]:
+            self._optouts.choose(person, out)
+        if not out:
+            return IN
+        return OUT_FOR_ALL if self.gap is Gap.OPTED_OUT else OUT
+
+    def _is_out(self, person: Person) -> bool:
+        # Somebody with no name could never be matched with their opt-out.
+        return not (person.name or person.key) or self._optouts.covers(person)
+
+    def _screened(self, person: Person) -> Person:
+        if self._is_out(person) or not self._announcer.has_told(person):
+            return person._replace(picture=None, ignored=True)
+        # A name may keep the host out of the index. It gives no say: see `ChatLine.sender`.
+        if person.host or plain_name(person.name) == self._me:
+            return person._replace(picture=None, host=True)
+        return person

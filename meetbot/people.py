@@ -1,0 +1,40 @@
+"""Who is in a call, and what they type. These values stay in memory."""
+
+import unicodedata
+from typing import NamedTuple
+
+from meetbot.geometry import Image
+
+
+def plain_name(name: str) -> str:
+    """A name as it is compared, whatever its case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+class Person(NamedTuple):
+    id: str
+    """Unique while they stay. Empty for a chat line's sender who is known only by name."""
+    name: str
+    key: str = ""
+    """An id that outlasts rejoining, if the platform has one."""
+    host: bool = False
+    """True only on the platform's word, never on that of a name."""
+    presenting: bool = False
+    speaking: bool = False
+    hand: bool = False
+    camera: bool = False
+    picture: Image | None = None
+    ignored: bool = False
+    """Set by meetbot for those who have opted out, are excluded or have not yet been told."""
+
+
+class ChatLine(NamedTuple):
+    sender: Person
+    text: str
+    private: bool = False
+
+    @property
+    def command(self) -> str | None:
+        """The word after the "!" that opens a line such as "!Opt-Out please", in lower case."""
+        words = self.text.casefold().split()
+        return words[0][1:].rstrip(".,!").replace("-", "") if words and words[0][0] == "!" else None
