@@ -113,7 +113,7 @@ class Bot:
     async def start(self, target: Target) -> Meeting:
         """Join a call, or read a source or a recording, until it ends or `stop` is called."""
         source = self._resolved(target)
-        with Store() as store:
+        with Store(self.settings) as store:
             if isinstance(source, Call):
                 source, delivery = self._visit(source, store)
             else:
@@ -143,7 +143,9 @@ class Bot:
 
     def report(self, meeting: Meeting | str | None = None, form: ReportFormat = "html") -> str:
         """The report of a meeting or a meeting's id, by default the latest."""
-        return Report.load(meeting.id if isinstance(meeting, Meeting) else meeting).render(form)
+        with Store(self.settings) as store:
+            stored = store.meeting(meeting.id if isinstance(meeting, Meeting) else meeting)
+            return Report.of(store, stored).render(form)
 
     @contextmanager
     def _stopping_on_signals(self) -> Iterator[None]:

@@ -17,7 +17,7 @@ SCORED, UNSCORED = (90, 220, 60), (0, 170, 255)
 
 
 def describe(view: TileView, index: IndexName) -> dict[str, Any]:
-    tile, (_, sight, cues), face = view
+    tile, (_, sight, cues), face, _ = view
     described: dict[str, Any] = {"box": tile, "sight": sight.value, "face": None}
     if face and cues:
         score = engagement(cues, index)
@@ -42,7 +42,7 @@ def census(views: Sequence[TileView]) -> str:
 
 def overlay(image: Image, views: Sequence[TileView], index: IndexName) -> Image:
     canvas, scale = image.copy(), max(1, round(image.shape[1] / 1100))
-    for number, (tile, (_, sight, cues), face) in enumerate(views, 1):
+    for number, (tile, (_, sight, cues), face, _) in enumerate(views, 1):
         colour = SCORED if cues else UNSCORED
         cv2.rectangle(canvas, tile, colour, scale)
         for x, y in face.points[:, :2].tolist() if face else ():

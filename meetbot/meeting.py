@@ -3,12 +3,33 @@
 import secrets
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import TypedDict
 
 from meetbot.choices import IndexName, SensitivityName, SignalsName
 from meetbot.nudges.nudge import Nudge
 from meetbot.room.talk import Talker
 
 UNFINISHED = "it is still running, or was stopped abruptly"
+STOPPED_EARLY = "it was stopped before the end"
+
+
+class Files(TypedDict, total=False):
+    """The paths of the user's own files."""
+
+    recording: str
+    transcript: str
+    chat: str
+    started: float
+    """The time of day at which the recording began, in seconds, for a chat timed by the clock."""
+
+
+class Facts(TypedDict, total=False):
+    """What the receipt needs beyond the rest."""
+
+    detector: str
+    read_labels: bool
+    notices: int
+    report_to: str
 
 
 @dataclass
@@ -18,15 +39,29 @@ class Meeting:
     signals: SignalsName
     index: IndexName
     sensitivity: SensitivityName
+    per_person: bool = False
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     """When meetbot began to read it."""
+    held: datetime | None = None
+    """When a recorded meeting took place."""
     duration: float = 0.0
     """Seconds read so far."""
     partial: str | None = UNFINISHED
     """Why the readings do not cover the whole meeting, or None if they do."""
+    fingerprint: str | None = None
+    files: Files = field(default_factory=lambda: Files())
+    facts: Facts = field(default_factory=lambda: Facts())
+    left_out: list[str] = field(default_factory=list)
+    """Salted hashes of the names of those whose words are never quoted."""
     talk: list[Talker] = field(default_factory=list)
     """How long each voice spoke, the longest first, with no names."""
+    presenter: list[float] | None = None
+    """The mean probability of each expression among hosts and presenters."""
     nudges: list[Nudge] = field(default_factory=list)
     deliveries: dict[Nudge, str] = field(default_factory=dict)
     """What became of each nudge of a live meeting, such as "sent by Slack"."""
+
+    @property
+    def when(self) -> datetime:
+        return self.held or self.started

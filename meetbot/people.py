@@ -26,6 +26,7 @@ class Person(NamedTuple):
     picture: Image | None = None
     ignored: bool = False
     """Set by meetbot for those who have opted out, are excluded or have not yet been told."""
+    opted_out: bool = False
 
 
 class ChatLine(NamedTuple):

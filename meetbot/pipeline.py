@@ -6,8 +6,14 @@ from contextlib import closing, nullcontext
 from threading import Event
 from typing import NamedTuple
 
+import numpy as np
+
+from meetbot.cues.cues import EXPRESSIONS, Sight
+from meetbot.cues.paper import understanding
 from meetbot.geometry import Box
-from meetbot.people import ChatLine
+from meetbot.individuals.readings import PersonReading
+from meetbot.individuals.register import Register
+from meetbot.people import ChatLine, Person
 from meetbot.room.participation import Participation
 from meetbot.room.reading import Gap, Reading
 from meetbot.room.scorer import Room
@@ -16,32 +22,84 @@ from meetbot.settings import Settings
 from meetbot.sources.source import Frame, Source
 from meetbot.vision import TileView, Vision
 
+LEAST_PRESENTER_READINGS = 30
+
 
 class Step(NamedTuple):
     reading: Reading
     views: list[TileView]
     chat: Sequence[ChatLine]
+    people: list[PersonReading]
+    """Empty without `per_person`."""
+    erased: set[str]
+    """The names whose rows must go, as they have just opted out."""
     talk: list[Talker]
-    """For the whole meeting so far."""
+    """For the whole meeting so far, as is `presenter`."""
+    presenter: list[float] | None
 
 
-def _read_faces(frame: Frame, vision: Vision | None, room: Room) -> tuple[Reading, list[TileView]]:
-    people = frame.people or ()
-    for person in people:
-        if vision and person.ignored and (number := vision.feeds.forget(person)) is not None:
-            room.forget(number)
-    if frame.gap or not vision:
-        return Reading(frame.t, len(people), 0, frame.gap or Gap.NO_FACES), []
-    has_gallery = frame.image is not None
-    if frame.image is not None:
-        views = vision.see(frame.image, frame.t)
-    else:
-        views = vision.see_each(people, frame.t)
-    reading = room.read(frame.t, [view.sighting for view in views])
-    if frame.people is not None and reading.gap in (Gap.NO_GALLERY, Gap.SPEAKER_VIEW):
-        # In a call the view is the bot's own, so the host cannot be told to change it.
-        reading = reading._replace(gap=Gap.NO_VIDEO if has_gallery and not views else Gap.TOO_FEW)
-    return reading, views
+class _Reader:
+    def __init__(self, source: Source, settings: Settings, vision: Vision | None) -> None:
+        self._source, self._per_person, self._vision = source, settings.per_person, vision
+        self._room, self._participation = Room(settings.index), Participation(source.hears_speakers)
+        self._register = Register()
+        self._presenter, self._presenter_readings = np.zeros(len(EXPRESSIONS)), 0
+
+    def __call__(self, given: Frame) -> Step:
+        frame = _blanked(given) if self._source.paused else given
+        erased = self._forget(frame.people or ())
+        reading, views = self._read_faces(frame)
+        if frame.people is not None:
+            reading = self._participation.add(reading, frame.people, frame.chat)
+        people = self._each_person(reading, views) if self._per_person and views else []
+        talk = self._participation.talk
+        return Step(reading, views, given.chat, people, erased, talk, self._presenter_mix(views))
+
+    def _forget(self, people: Sequence[Person]) -> set[str]:
+        ignored = [person for person in people if person.ignored]
+        numbers = self._vision.feeds.forget(ignored) if self._vision else []
+        for number in numbers:
+            self._room.forget(number)
+        names = [person.name for person in people if person.opted_out]
+        return self._register.forget(numbers, names) if self._per_person else set()
+
+    def _read_faces(self, frame: Frame) -> tuple[Reading, list[TileView]]:
+        people = frame.people or ()
+        if frame.gap or not self._vision:
+            return Reading(frame.t, len(people), 0, frame.gap or Gap.NO_FACES), []
+        if frame.image is not None:
+            views = self._vision.see(frame.image, frame.t)
+        else:
+            views = self._vision.see_each(people, frame.t)
+        reading = self._room.read(frame.t, [view.sighting for view in views])
+        if frame.people is not None and reading.gap in (Gap.NO_GALLERY, Gap.SPEAKER_VIEW):
+            # In a call the view is the bot's own, so the host cannot be told to change it.
+            is_blank = frame.image is not None and not views
+            reading = reading._replace(gap=Gap.NO_VIDEO if is_blank else Gap.TOO_FEW)
+        return reading, views
+
+    def _each_person(self, reading: Reading, views: list[TileView]) -> list[PersonReading]:
+        scores = {} if reading.gap is Gap.BREAK else self._room.scores()
+        scored = [view for view in views if view.sighting.person in scores]
+        names = self._register.names({view.sighting.person: view.name for view in scored})
+        return [
+            PersonReading(
+                names[number],
+                reading.t,
+                *scores[number],
+                understanding(cues.expression) if cues and cues.expression else None,
+            )
+            for number, _, cues in (view.sighting for view in scored)
+        ]
+
+    def _presenter_mix(self, views: list[TileView]) -> list[float] | None:
+        for _, sight, cues in (view.sighting for view in views):
+            if sight is Sight.PRESENTER and cues and cues.expression:
+                self._presenter += cues.expression
+                self._presenter_readings += 1
+        if self._presenter_readings < LEAST_PRESENTER_READINGS:
+            return None
+        return [round(share, 3) for share in (self._presenter / self._presenter_readings).tolist()]
 
 
 def _blanked(frame: Frame) -> Frame:
@@ -58,11 +116,7 @@ def read_room(source: Source, settings: Settings, stop: Event) -> Generator[Step
         if not (first := next(frames, None)):
             return
         faceless = settings.signals == "participation" and first.people is not None
-        with nullcontext() if faceless else Vision(settings) as vision:
-            room, participation = Room(settings.index), Participation(source.hears_speakers)
-            for frame in itertools.chain([first], frames):
-                seen = _blanked(frame) if source.paused else frame
-                reading, views = _read_faces(seen, vision, room)
-                if seen.people is not None:
-                    reading = participation.add(reading, seen.people, seen.chat)
-                yield Step(reading, views, frame.chat, participation.talk)
+        with (
+            nullcontext() if faceless else Vision(settings, source.needs_labels(settings)) as vision
+        ):
+            yield from map(_Reader(source, settings, vision), itertools.chain([first], frames))

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
@@ -13,22 +12,21 @@ from meetbot.channels.delivery import NUDGE_PATIENCE, Delivery
 from meetbot.commands import Commands, Context, Controls
 from meetbot.errors import MeetbotError
 from meetbot.events import Events
-from meetbot.meeting import Meeting
+from meetbot.individuals.names import mark
+from meetbot.meeting import STOPPED_EARLY, Meeting
 from meetbot.nudges.nudge import Nudge
 from meetbot.nudges.policy import Policy
 from meetbot.people import ChatLine, Person
 from meetbot.pipeline import Step, read_room
-from meetbot.report.report import Report
-from meetbot.room.reading import Gap, Reading
+from meetbot.room.reading import Gap
 from meetbot.settings import Settings
 from meetbot.sources.source import Source
+from meetbot.store.recorder import Recorder
 from meetbot.store.store import Store
 
 log = logging.getLogger(__name__)
 
-STOPPED_EARLY = "it was stopped before the end"
 SNOOZED = "not sent, as nudges were snoozed"
-SAVE_EVERY = 2.0
 GIVE_UP_WITHOUT_GALLERY = 1800.0
 _HOST = Person("", "", host=True)
 
@@ -44,22 +42,32 @@ class Run:
         store: Store,
     ) -> None:
         self._source, self._settings, self._events = source, settings, events
-        self._commands, self._delivery, self._store = commands, delivery, store
+        self._commands, self._delivery = commands, delivery
         self.loop, self.stop = asyncio.get_running_loop(), Event()
         self.meeting = Meeting(
-            source.title, source.live, settings.signals, settings.index, settings.sensitivity
+            settings.title or source.title,
+            source.live,
+            settings.signals,
+            settings.index,
+            settings.sensitivity,
+            settings.per_person,
+            facts={"detector": settings.detector, "read_labels": source.needs_labels(settings)},
         )
+        for name in settings.exclude:
+            mark(self.meeting, name)
+        self._recorder = Recorder(self.meeting, store)
         self._controls = Controls(source, self.stop)
         self._policy = Policy(settings.sensitivity, settings.index, source.live)
         self._tasks: set[asyncio.Task[None]] = set()
-        self._unsaved: list[Reading] = []
-        self._saved_at = self._gallery_at = 0.0
-        self._warned = False
+        self._gallery_at = 0.0
 
     async def __call__(self) -> Meeting:
         meeting, source = self.meeting, self._source
+        await asyncio.to_thread(source.describe, meeting)
         if source.live:
             await self._delivery.check()
+            if self._delivery.report_readers:
+                meeting.facts["report_to"] = self._delivery.report_readers
         try:
             async with contextlib.aclosing(self._steps()) as steps:
                 async for step in steps:
@@ -70,14 +78,14 @@ class Run:
                 meeting.duration = source.duration or meeting.duration
         finally:
             if self._controls.latest:
-                self._save()
+                self._recorder.finish()
         if not self._controls.latest:
             raise MeetbotError(
                 f"{meeting.title} was stopped before its first frame, so nothing was kept."
             )
         await asyncio.gather(*self._tasks)
-        if source.live and self._delivery.takes_files:
-            report = Report(meeting, self._store.readings(meeting) + self._unsaved)
+        if "report_to" in meeting.facts:
+            report = self._recorder.report()
             page = await asyncio.to_thread(report.render, "html")
             await self._delivery.report(f"meetbot-{meeting.id}.html", page.encode(), report.summary)
         await self._events.emit("on_end", meeting)
@@ -111,8 +119,7 @@ class Run:
         is_first, controls.latest = not controls.latest, reading
         if is_first:
             await self._events.emit("on_start", meeting)
-        meeting.duration, meeting.talk = reading.t, step.talk
-        self._unsaved.append(reading)
+        self._recorder.add(step)
         await self._events.emit("on_reading", meeting, reading)
         for line in step.chat:
             if line.command and isinstance(self._source, Visit):
@@ -122,8 +129,7 @@ class Run:
         meeting.nudges += nudges
         snoozed = reading.t < controls.snoozed_until
         meeting.deliveries |= dict.fromkeys(nudges if snoozed else (), SNOOZED)
-        if nudges or time.monotonic() - self._saved_at >= SAVE_EVERY:
-            self._save()
+        self._recorder.save() if nudges else self._recorder.save_if_due()
         for nudge in () if snoozed else nudges:
             if meeting.live:
                 self._start(self._send(nudge))
@@ -159,18 +165,4 @@ class Run:
 
     async def _send(self, nudge: Nudge) -> None:
         self.meeting.deliveries[nudge] = await self._delivery.nudge(nudge)
-        self._save()
-
-    def _save(self) -> None:
-        self._saved_at = time.monotonic()
-        try:
-            self._store.save(self.meeting, self._unsaved)
-        except MeetbotError as error:
-            if not self.meeting.live:
-                raise
-            # A live meeting cannot be read again, so nudging goes on and saving is retried.
-            if not self._warned:
-                log.warning("%s", error)
-            self._warned = True
-        else:
-            self._unsaved.clear()
+        self._recorder.save()

@@ -42,6 +42,12 @@ def _honest(name: str) -> str:
     return name
 
 
+def _names(value: object) -> list[object]:
+    if isinstance(value, str):
+        return [name for name in value.split(";") if name.strip()]
+    return list(value) if isinstance(value, list | tuple | set) else [value]
+
+
 _Tile = Annotated[int, Field(ge=1, le=100)]
 _Name = Annotated[str, Field(pattern=r"[^\d\s-]")]
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -76,6 +82,12 @@ class Settings(BaseSettings):
     name: Annotated[str, Field(max_length=60), AfterValidator(_honest)] = Field(
         "meetbot", description="The bot's name in a call"
     )
+    title: str | None = Field(None, max_length=200, description="The meeting's title")
+    per_person: bool = Field(False, description="Keep each person's scores, by name")
+    exclude: Annotated[tuple[_Name, ...], NoDecode] = Field(
+        (), description="People to leave out, by name"
+    )
+    keep_days: int | None = Field(None, ge=1, le=36500, description="When meetings are erased")
     lobby_minutes: float = Field(10, gt=0, le=240, description="How long to wait to be let in")
 
     @model_validator(mode="before")
@@ -158,7 +170,11 @@ def load_settings(**given: Any) -> Settings:
         if stray := _table(saved, name).keys() & Settings.model_fields.keys():
             raise MeetbotError(f"In {home() / FILE_NAME}, move {stray.pop()} above [{name}].")
         saved.pop(name, None)
-    return _validated(Settings, saved, {k: v for k, v in given.items() if v is not None})
+    given = {key: value for key, value in given.items() if value not in (None, ())}
+    # Naming one more person must not bring back those whom the file always leaves out.
+    layers = saved, EnvSettingsSource(Settings)(), given
+    names = [name for layer in layers for name in _names(layer.get("exclude", ()))]
+    return _validated(Settings, saved, given | {"exclude": names})
 
 
 def load_plugin_settings(name: str, kind: type[_AnySettings]) -> _AnySettings:

@@ -1,5 +1,7 @@
 """Small pieces of wording that every output shares."""
 
+from collections.abc import Sequence
+
 
 def clock(seconds: float) -> str:
     """6:05, or 1:06:05."""
@@ -11,6 +13,11 @@ def clock(seconds: float) -> str:
 def printable(text: str) -> str:
     """Users' text on one line, without the control characters that would drive a terminal."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def listed(parts: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
 def counted(number: int, noun: str) -> str:

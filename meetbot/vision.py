@@ -1,18 +1,19 @@
 """From a frame to a sighting of each person in it. No pixel goes further than this."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Self, TypeVar
 
 import cv2
-import numpy as np
 
 from meetbot.cues.cues import Sight, Sighting
 from meetbot.errors import MeetbotError
 from meetbot.faces.expression import ExpressionModel, framed
 from meetbot.faces.reader import Face, FaceReader
 from meetbot.geometry import Box, Image
+from meetbot.individuals.labels import Labels
 from meetbot.people import Person
 from meetbot.settings import Settings
 from meetbot.sources.source import region_of
@@ -24,6 +25,8 @@ from meetbot.tiles.look import Look
 from meetbot.tiles.seating import Seating
 from meetbot.tiles.speaker import has_speaker_border
 from meetbot.tiles.track import Track, legibility
+
+log = logging.getLogger(__name__)
 
 MOST_THREADS = 4
 BATCH = 5
@@ -37,17 +40,19 @@ class TileView(NamedTuple):
     sighting: Sighting
     face: Face | None = None
     """In the tile's own coordinates."""
+    name: str | None = None
 
 
 _Item = TypeVar("_Item")
-_Read = tuple[TileView, Image]
-_UNSEEN: _Read = TileView(Box(0, 0, 0, 0), Sighting(NOBODY, Sight.OFF)), np.zeros(0)
+_Read = tuple[TileView, Image | None]
+"""A view, and its picture if the face in it is fit to be measured."""
+_UNSEEN: _Read = TileView(Box(0, 0, 0, 0), Sighting(NOBODY, Sight.OFF)), None
 
 
 class Vision:
     """Follows a meeting through `see` or `see_each`, or takes unrelated pictures in `inspect`."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, read_labels: bool = False) -> None:
         if settings.signals == "participation":
             raise MeetbotError(
                 'signals = "participation" reads no faces, and a picture offers nothing else. '
@@ -55,6 +60,7 @@ class Vision:
             )
         cv2.setNumThreads(1)  # the pool below already fills the cores
         self._settings = settings
+        self._labels = Labels(settings.exclude) if read_labels else None
         self._threads = min(MOST_THREADS, os.cpu_count() or 1)
         self._pool = ThreadPoolExecutor(self._threads, "meetbot-vision")
         self._reader = FaceReader(settings.detector)
@@ -69,6 +75,8 @@ class Vision:
 
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown()
+        for name in sorted(self._labels.never_found) if self._labels else ():
+            log.warning("No tile was labelled %s. If they were there, check the spelling.", name)
 
     def see(self, frame: Image, t: float) -> list[TileView]:
         """The next frame of a meeting, `t` seconds in."""
@@ -79,17 +87,16 @@ class Vision:
         me = self._settings.me
         if self._host is None and isinstance(me, int) and me <= len(tiles):
             self._host = tracks.get(tiles[me - 1])
+        names = self._names(frame, tracks, t)
+        left_out = self._labels.left_out(names) if self._labels else set()
         usual_area = sorted(tile.area for tile in tiles)[len(tiles) // 2] if tiles else 0
 
         def read(tile: Box) -> _Read:
-            picture = tile.crop(frame)
-            if not (track := tracks.get(tile)):
-                return TileView(tile, Sighting(NOBODY, Sight.OFF)), picture
-            sight = track.read(picture, self._reader, elapsed)
+            if tile in left_out or not (track := tracks.get(tile)):
+                return TileView(tile, Sighting(NOBODY, Sight.OFF)), None
             on_stage = tile.area > STAGE_SIZE * usual_area
-            if track is self._host or on_stage or has_speaker_border(frame, tile):
-                sight = Sight.PRESENTER
-            return TileView(tile, Sighting(track.person, sight), track.face), picture
+            presenting = track is self._host or on_stage or has_speaker_border(frame, tile)
+            return self._follow(track, tile.crop(frame), elapsed, presenting, names.get(tile))
 
         return self._read_all(tiles, read)
 
@@ -102,12 +109,26 @@ class Vision:
         def read(person: Person) -> _Read:
             if person.picture is None or not (track := tracks.get(person.id)):
                 return _UNSEEN
-            sight = track.read(person.picture, self._reader, elapsed)
-            if person.presenting or (person.speaking and not chorus):
-                sight = Sight.PRESENTER
-            return TileView(track.tile, Sighting(track.person, sight), track.face), person.picture
+            presenting = person.presenting or (person.speaking and not chorus)
+            return self._follow(track, person.picture, elapsed, presenting, person.name)
 
         return self._read_all(people, read)
+
+    def _follow(
+        self, track: Track, picture: Image, elapsed: float, presenting: bool, name: str | None
+    ) -> _Read:
+        sight = track.read(picture, self._reader, elapsed)
+        sighting = Sighting(track.person, Sight.PRESENTER if presenting else sight)
+        view = TileView(track.tile, sighting, track.face, name)
+        return view, picture if sight is Sight.FACE else None
+
+    def _names(self, frame: Image, tracks: dict[Box, Track], t: float) -> dict[Box, str | None]:
+        if not (labels := self._labels):
+            return {}
+        names = self._pool.map(
+            lambda box: labels.name(tracks[box].person, box.crop(frame), t), tracks
+        )
+        return dict(zip(tracks, names, strict=True))
 
     def _advance(self, t: float) -> float:
         elapsed, self._last_t = t - (t if self._last_t is None else self._last_t), t
@@ -128,10 +149,12 @@ class Vision:
             picture = tile.crop(image)
             face = next(iter(self._reader.search(picture)), None)
             if not face:
-                return TileView(tile, Sighting(NOBODY, Sight.OFF)), picture
+                return TileView(tile, Sighting(NOBODY, Sight.OFF)), None
             if not single and is_avatar(picture, face.box):
-                return TileView(tile, Sighting(NOBODY, Sight.PHOTO)), picture
-            return TileView(tile, Sighting(NOBODY, legibility(picture, face)), face), picture
+                return TileView(tile, Sighting(NOBODY, Sight.PHOTO)), None
+            sight = legibility(picture, face)
+            view = TileView(tile, Sighting(NOBODY, sight), face)
+            return view, picture if sight is Sight.FACE else None
 
         return self._read_all(tiles, read)
 
@@ -149,7 +172,7 @@ class Vision:
         faces = {
             number: (picture, view.face)
             for number, (view, picture) in enumerate(batch)
-            if view.face and view.sighting.sight is Sight.FACE
+            if view.face and picture is not None
         }
         cues = {number: face.cues for number, (_, face) in faces.items()}
         if self._expression and faces:

@@ -40,6 +40,7 @@ def home(tmp_path, monkeypatch):
         if name in desktop or (name.startswith("MEETBOT_") and name != "MEETBOT_DATA"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("MEETBOT_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr("meetbot.report.pages.tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr("webbrowser.open", lambda url: False)
     return tmp_path / "home"
 

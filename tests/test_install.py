@@ -63,4 +63,4 @@ def test_the_installed_demo_nudges_and_reports_offline(wheel, tmp_path, home):
     python = tmp_path / "env" / "bin" / "python"
     out = subprocess.check_output([python, "-c", OFFLINE, "demo"], cwd=tmp_path, text=True)
     assert "7 of 9 visible; 1 dip, 1 nudge" in out
-    assert "5 of 7 visible people" in next(home.glob("reports/*.html")).read_text()
+    assert "5 of 7 visible people" in Path(out.split("Report: ")[1].strip()).read_text()

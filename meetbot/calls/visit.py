@@ -12,6 +12,7 @@ from meetbot.calls.rotation import Rotation
 from meetbot.consent.gate import Gate
 from meetbot.errors import MeetbotError
 from meetbot.geometry import Box
+from meetbot.meeting import Meeting
 from meetbot.people import ChatLine
 from meetbot.room.reading import Gap
 from meetbot.settings import Settings
@@ -33,7 +34,7 @@ class Visit(Source):
         self, call: Call, settings: Settings, gate: Gate, terminal: Callable[[str], None]
     ) -> None:
         self.call, self.title, self.hears_speakers = call, call.title, call.hears_speakers
-        self.outbox = Outbox()
+        self.gives_names, self.outbox = call.names, Outbox()
         self._settings, self._gate, self._terminal = settings, gate, terminal
         self._rotation = Rotation(call.most_streams)
         self._patience = 60 * settings.lobby_minutes
@@ -42,6 +43,9 @@ class Visit(Source):
         self._last_t = -1.0
         self._candidates: list[str] = []
         self._progress = ""
+
+    def describe(self, meeting: Meeting) -> None:
+        self._gate.count_notices_in(meeting.facts)
 
     def pause(self, paused: bool) -> None:
         self.paused = paused
@@ -144,7 +148,7 @@ class Visit(Source):
         elif now > self._leave_at:
             raise CallEnded(Ending.ALONE)
 
-        self._candidates = [p.id for p in people if p.camera and not (p.ignored or p.host)]
+        self._candidates = [p.id for p in people if p.camera and not p.ignored]
         expected = [p for p in people if p.id in wanted and p.id in self._candidates]
         if expected and all(person.picture is None for person in expected):
             gap = gap or Gap.NO_VIDEO

@@ -41,8 +41,8 @@ class Delivery:
         self.terminal = terminal
 
     @property
-    def takes_files(self) -> bool:
-        return bool(self._file_channels)
+    def report_readers(self) -> str:
+        return " and ".join(channel.name for channel in self._file_channels)
 
     @property
     def names(self) -> str:

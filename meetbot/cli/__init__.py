@@ -1,5 +1,6 @@
 """The `meetbot` command. Each command imports what it needs when it runs, to start quickly."""
 
+import gc
 import logging
 import os
 import sys
@@ -8,10 +9,12 @@ import typer
 
 from meetbot.cli.analyze import analyze, demo
 from meetbot.cli.doctor import doctor
+from meetbot.cli.history import compare, list_meetings, trends
 from meetbot.cli.inspect import inspect
 from meetbot.cli.join import join, sign_in
+from meetbot.cli.rights import export, forget
 from meetbot.cli.stored import rehearse, report
-from meetbot.cli.terminal import INTERRUPTED, LogLines, complain
+from meetbot.cli.terminal import INTERRUPTED, LogLines, complain, in_one_line
 from meetbot.cli.watch import watch
 from meetbot.errors import MeetbotError
 
@@ -22,8 +25,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, analyze, watch, join, report, rehearse, inspect, doctor, sign_in):
-    app.command()(command)
+for command in (
+    *(demo, analyze, watch, join),
+    *(report, list_meetings, trends, compare, rehearse, export, forget),
+    *(inspect, doctor, sign_in),
+):
+    app.command("list" if command is list_meetings else None)(command)
 
 
 def run(arguments: list[str]) -> int:
@@ -33,12 +40,10 @@ def run(arguments: list[str]) -> int:
     except typer.TyperException as error:
         complain(f"{error.format_message().rstrip('.')}. See `meetbot --help`.")
         return 2
-    except MeetbotError as error:
-        complain(str(error))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
-        complain(f"{error.filename or 'A file'}: {error.strerror}. Check the path and free space.")
+    except (MeetbotError, OSError) as error:
+        complain(in_one_line(error))
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     return 1
@@ -48,4 +53,8 @@ def main() -> None:
     # NumPy's pool would only compete with meetbot's own threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     logging.getLogger("meetbot").addHandler(LogLines())
-    sys.exit(run(sys.argv[1:]))
+    # Imports and rows make many objects and few cycles, so the collector mostly wastes its time.
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

@@ -1,5 +1,7 @@
 """`meetbot analyze` and `meetbot demo`: meetings that are not live."""
 
+import os
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,7 +9,7 @@ import typer
 
 from meetbot.cli import options
 from meetbot.cli.stored import conclude
-from meetbot.cli.terminal import INTERRUPTED, complain, console, new_bot, say
+from meetbot.cli.terminal import INTERRUPTED, complain, console, in_one_line, new_bot, say
 from meetbot.errors import MeetbotError
 from meetbot.text import printable
 
@@ -15,10 +17,10 @@ if TYPE_CHECKING:
     from meetbot import Bot, Meeting, Reading, Source
 
 
-def _read_each(bot: "Bot", sources: "list[Source]", as_json: bool, open_page: bool) -> int:
+def _read_each(bot: "Bot", sources: "Sequence[Source]", as_json: bool, open_page: bool) -> int:
     from rich import progress
 
-    from meetbot.run import STOPPED_EARLY
+    from meetbot.meeting import STOPPED_EARLY
 
     name = progress.TextColumn("{task.description}", markup=False)
     left = progress.TimeRemainingColumn(compact=True), progress.TextColumn("left")
@@ -42,8 +44,8 @@ def _read_each(bot: "Bot", sources: "list[Source]", as_json: bool, open_page: bo
         try:
             with bar:
                 meeting = bot.run(source)
-        except MeetbotError as error:
-            complain(str(error))
+        except (MeetbotError, OSError) as error:
+            complain(in_one_line(error))
             status = 1
             continue
         conclude(meeting, open_page, as_json)
@@ -52,12 +54,32 @@ def _read_each(bot: "Bot", sources: "list[Source]", as_json: bool, open_page: bo
     return status
 
 
+def _unread(folder: Path) -> Iterator[Path]:
+    from meetbot.sources.folder import fingerprint, recordings_in
+    from meetbot.store.store import Store
+
+    with Store() as store:
+        for video in recordings_in(folder):
+            if done := os.access(video, os.R_OK) and store.finished(fingerprint(video)):
+                say(f"{video.name} was read before, as meeting {done.id}.")
+            else:
+                yield video
+
+
 def analyze(
     context: typer.Context,
-    videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...")],
+    videos: Annotated[
+        list[Path], typer.Argument(metavar="VIDEO...", help="Files, or folders of them.")
+    ],
     every: options.Every = None,
     as_json: options.Json = False,
     open_page: options.Open = False,
+    transcript: options.Transcript = None,
+    chat: options.Chat = None,
+    started: options.Started = None,
+    title: options.Title = None,
+    per_person: options.PerPerson = None,
+    exclude: options.Exclude = None,
     sensitivity: options.Sensitivity = None,
     signals: options.Signals = None,
     index: options.Index = None,
@@ -70,7 +92,14 @@ def analyze(
     from meetbot.sources.recording import Recording
 
     bot = new_bot(context)
-    return _read_each(bot, [Recording(video) for video in videos], as_json, open_page)
+    if (transcript or chat or started) and (len(videos) > 1 or videos[0].is_dir()):
+        raise MeetbotError(
+            "--transcript, --chat and --started go with one video. For several, put each one's "
+            "files beside it."
+        )
+    paths = [found for path in videos for found in (_unread(path) if path.is_dir() else [path])]
+    sources = [Recording(p, transcript=transcript, chat=chat, started=started) for p in paths]
+    return _read_each(bot, sources, as_json, open_page)
 
 
 def demo(

@@ -1,5 +1,6 @@
 """Options that several commands share. One left out falls to the settings file and environment."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -25,3 +26,16 @@ MeInCall = Annotated[
     ),
 ]
 Monitor = Annotated[int, Option(help="Which monitor shows the gallery, from 1.")]
+Title = Annotated[str | None, Option(help="The meeting's title, by which `trends` groups.")]
+PerPerson = Annotated[
+    bool | None, Option("--per-person/--no-per-person", help="Keep each person's scores, by name.")
+]
+Exclude = Annotated[
+    list[str] | None, Option(metavar="NAME", help="Leave somebody out. Repeatable.")
+]
+Transcript = Annotated[Path | None, Option(metavar="FILE", help="WebVTT, SRT or SBV.")]
+Chat = Annotated[Path | None, Option(metavar="FILE", help="Zoom's chat file, or Meet's SBV.")]
+Started = Annotated[
+    str | None,
+    Option(metavar="HH:MM:SS", help="When recording began, for a chat timed by the clock."),
+]

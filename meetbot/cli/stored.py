@@ -23,11 +23,10 @@ _FORMATS: dict[str, ReportFormat] = {".json": "json", ".csv": "csv"}
 
 
 def save_page(report: "Report", open_it: bool) -> None:
-    from meetbot.home import has_desktop, private_file
+    from meetbot.home import has_desktop
+    from meetbot.report import pages
 
-    page = report.render("html")
-    path = private_file(f"reports/{report.meeting.id}.html").resolve()
-    path.write_text(page, "utf-8")
+    path = pages.save_page(report.meeting.id, report.render("html"), report.is_personal)
     show(f"Report: {path}")
     # With no desktop, the only browser would be one that takes over the terminal.
     if open_it and (has_desktop() or os.getenv("BROWSER")):
@@ -59,12 +58,24 @@ def report(
         ),
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE")] = None,
+    transcript: options.Transcript = None,
+    chat: options.Chat = None,
+    started: options.Started = None,
     open_page: options.Open = True,
 ) -> None:
     """Give a meeting's report as one offline page, or as JSON or CSV."""
+    from meetbot.meeting import UNFINISHED
     from meetbot.report.report import Report
+    from meetbot.store.store import Store
+    from meetbot.words.attach import attach_words
 
-    loaded = Report.load(meeting_id)
+    with Store() as store:
+        meeting = store.meeting(meeting_id)
+        files = dict(meeting.files)
+        attach_words(meeting, transcript, chat, started)  # Zoom's transcript often comes later
+        if meeting.files != files and meeting.partial != UNFINISHED:
+            store.save(meeting, is_stored=True)
+        loaded = Report.of(store, meeting)
     form = form or _FORMATS.get(output.suffix.lower() if output else "", "html")
     if output:
         output.write_text(loaded.render(form), "utf-8")

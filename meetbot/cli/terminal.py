@@ -36,6 +36,12 @@ def complain(problem: str) -> None:
     say(f"meetbot: {problem}")
 
 
+def in_one_line(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"{error.filename or 'A file'}: {error.strerror}. Check the path and free space."
+    return str(error)
+
+
 def show(line: str = "") -> None:
     encoding = sys.stdout.encoding or "utf-8"
     typer.echo(printable(line).encode(encoding, "replace").decode(encoding))

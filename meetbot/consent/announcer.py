@@ -8,6 +8,7 @@ from functools import partial
 from meetbot.calls.call import Connection, Snapshot
 from meetbot.calls.endings import CallEnded, ConnectionLost
 from meetbot.errors import MeetbotError
+from meetbot.meeting import Facts
 from meetbot.people import Person
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ class Announcer:
         self._next_at = -math.inf
         self._failure: str | None = None
         self._by_host = False
+        self.facts = Facts()
         self._posted_on: Connection | None = None
 
     @property
@@ -49,11 +51,16 @@ class Announcer:
     def has_told(self, person: Person) -> bool:
         return self._by_host or person.id in self._told
 
+    def _send(self, send: Callable[[], None]) -> str | None:
+        problem = failure(send)
+        self.facts["notices"] = self.facts.get("notices", 0) + (not problem)
+        return problem
+
     def tell_newcomers(self, snapshot: Snapshot, connection: Connection, t: float) -> None:
         untold = {person.id for person in snapshot.people} - self._told
         if self._posted_on and self._private_chat:
             for one in sorted(untold)[:WHISPERS_AT_ONCE]:
-                if not failure(partial(connection.whisper, self._notice, one)):
+                if not self._send(partial(connection.whisper, self._notice, one)):
                     self._told.add(one)
             untold -= self._told
         heads = 0 if snapshot.people else snapshot.heads or 0
@@ -62,7 +69,7 @@ class Announcer:
         all_told = self._posted_on is connection and not untold and heads == self._heads_told
         if all_told or t < self._next_at:
             return
-        problem = failure(partial(connection.say, self._notice))
+        problem = self._send(partial(connection.say, self._notice))
         if problem and problem != self._failure:
             log.warning("%s", problem)
         # A failed try can hold up the readings, so it is hurried only while there are none.

@@ -7,6 +7,8 @@ from meetbot.calls.call import Call, Connection, Snapshot
 from meetbot.consent.announcer import Announcer, failure
 from meetbot.consent.notice import notice
 from meetbot.consent.optouts import OptOuts
+from meetbot.individuals.names import fits
+from meetbot.meeting import Facts
 from meetbot.people import ChatLine, Person, plain_name
 from meetbot.room.reading import Gap
 from meetbot.settings import Settings
@@ -27,7 +29,7 @@ class Gate:
     def __init__(
         self, call: Call, settings: Settings, optouts: OptOuts, inviter: str | None = None
     ) -> None:
-        self._call, self._optouts = call, optouts
+        self._call, self._optouts, self._settings = call, optouts, settings
         self._announcer = Announcer(notice(settings, True, call.names, inviter), call.private_chat)
         self._me = plain_name(settings.me) if isinstance(settings.me, str) else None
 
@@ -37,6 +39,9 @@ class Gate:
         if self._optouts and (not self._call.names or self._optouts.covers(_NAMELESS)):
             return Gap.OPTED_OUT
         return None if self._announcer.has_announced else Gap.UNANNOUNCED
+
+    def count_notices_in(self, facts: Facts) -> None:
+        facts["notices"], self._announcer.facts = 0, facts
 
     def host_has_announced(self) -> None:
         self._announcer.leave_it_to_the_host()
@@ -79,12 +84,15 @@ class Gate:
 
     def _is_out(self, person: Person) -> bool:
         # Somebody with no name could never be matched with their opt-out.
-        return not (person.name or person.key) or self._optouts.covers(person)
+        is_excluded = any(fits(name, person.name) for name in self._settings.exclude)
+        return not (person.name or person.key) or self._optouts.covers(person) or is_excluded
 
     def _screened(self, person: Person) -> Person:
-        if self._is_out(person) or not self._announcer.has_told(person):
-            return person._replace(picture=None, ignored=True)
+        if (is_out := self._is_out(person)) or not self._announcer.has_told(person):
+            return person._replace(picture=None, ignored=True, opted_out=is_out)
         # A name may keep the host out of the index. It gives no say: see `ChatLine.sender`.
-        if person.host or plain_name(person.name) == self._me:
-            return person._replace(picture=None, host=True)
-        return person
+        if not (person.host or plain_name(person.name) == self._me):
+            return person
+        if self._settings.signals == "expression":  # to be set beside the audience's
+            return person._replace(host=True, presenting=True)
+        return person._replace(host=True, camera=False, picture=None)

@@ -1,7 +1,7 @@
 """What participants are told."""
 
 from meetbot.settings import Settings
-from meetbot.text import printable
+from meetbot.text import listed, printable
 
 BY_COMMAND = "Type !optout to be left out, or !optin to undo that."
 BY_CAMERA = "To be left out, turn your camera off."
@@ -17,15 +17,18 @@ def notice(
 ) -> str:
     """What is measured, who sees it and how to opt out. It fits Meet's 500 characters."""
     besides = ["talk time", "chat count", "raised hands"] if names else ["chat count"] * in_call
-    *first, last = _FROM_VIDEO[settings.signals] + besides or ["nothing"]
-    measures = f"{', '.join(first)} and {last}" if first else last
+    measures = listed(_FROM_VIDEO[settings.signals] + besides) or "nothing"
     invited = f", invited by {printable(inviter)[:40]}," if inviter else ""
     opening = (
         f"{settings.name} is a bot{invited} that" if in_call else "The host uses meetbot, which"
     )
     readers = "the hosts and whoever invited it see" if in_call else "the host sees"
+    scope = (
+        "which are kept for each person, by name. No video or sound is kept."
+        if settings.per_person
+        else "for the room as a whole. No video, sound or names are kept."
+    )
     return (
         f"{opening} follows the room's attention. It measures {measures}. "
-        f"Only {readers} the results, for the room as a whole. No video, sound or names are kept. "
-        + (BY_COMMAND if names else BY_CAMERA)
+        f"Only {readers} the results, {scope} {BY_COMMAND if names else BY_CAMERA}"
     )

@@ -1,4 +1,6 @@
-"""The papers' engagement index: the top expression's probability times its weight."""
+"""The papers' scores from expression: an engagement index, and "understanding"."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,9 +22,17 @@ WEIGHTS = {
 }
 ENGAGED_FROM = 0.35  # out of reach of every expression that the table weighs as negative
 _WEIGHTS = np.array([WEIGHTS[name] for name in EXPRESSIONS])
+# The middle of each of the classroom paper's bands. Contempt again takes disgust's.
+UNDERSTANDING = dict(zip(EXPRESSIONS, (60, 90, 75, 40, 5, 15, 25, 15), strict=True))
+
+
+def understanding(expression: Sequence[float]) -> float:
+    """0-100, with each expression counted by its probability."""
+    return sum(p * level for p, level in zip(expression, UNDERSTANDING.values(), strict=True))
 
 
 def paper_index(expression: Column) -> Column:
+    """The top expression's probability times its weight."""
     return np.asarray(expression.max(axis=0) * _WEIGHTS[expression.argmax(axis=0)])
 
 

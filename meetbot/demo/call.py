@@ -1,6 +1,7 @@
 """A scripted call. Only its pixels are scripted: they go through the real pipeline."""
 
 from collections.abc import Generator
+from pathlib import Path
 from threading import Event
 
 import numpy as np
@@ -8,7 +9,9 @@ import numpy as np
 from meetbot.demo.gallery import Style
 from meetbot.demo.portrait import Portrait, Pose
 from meetbot.geometry import Box
+from meetbot.meeting import Meeting
 from meetbot.sources.source import Frame, Source, region_of
+from meetbot.words.attach import attach_words
 
 LISTENERS = 7
 DRIFT = (200.0, 285.0)
@@ -31,6 +34,9 @@ class DemoCall(Source):
 
     title = "Demo call (simulated)"
     duration: float = 360.0
+
+    def describe(self, meeting: Meeting) -> None:
+        attach_words(meeting, Path(__file__).with_suffix(".vtt"), None, None)
 
     def frames(self, every: float, region: Box | None, stop: Event) -> Generator[Frame]:
         rng, style = np.random.default_rng(7), Style()

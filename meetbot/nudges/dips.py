@@ -44,6 +44,7 @@ class Dip:
     start: float
     end: float
     worst: Reading
+    recovered_at: float | None = None
 
 
 class DipFinder:
@@ -99,6 +100,7 @@ class DipFinder:
             dip.end = reading.t
         dip.worst = max(dip.worst, reading, key=lambda one: one.drop or 0)
         if self._fine_for >= RECOVERY_SECONDS:
+            dip.recovered_at = max(dip.end, reading.t - RECOVERY_SECONDS)
             self.dip, self._sagging_since = None, reading.t
             self._low_for = self._fine_for = self._sag = 0.0
 

@@ -10,7 +10,7 @@ _TO_TRY = {
 }
 
 
-def _span(seconds: float) -> str:
+def span(seconds: float) -> str:
     if seconds < 55:
         return f"{max(10, round(seconds / 10) * 10)} seconds"
     return "a minute" if seconds < 90 else f"{round(seconds / 60)} minutes"
@@ -35,11 +35,11 @@ def drop_text(reading: Reading, seconds: float, earlier_nudges: int, index: Inde
     ideas = _TO_TRY[_causes(reading)[0]]
     subject = "The expression index" if index == "paper" else "Attention"
     advice = ideas[earlier_nudges % len(ideas)]
-    return f"{subject} has been down for {_span(seconds)}: {reason(reading, index)}. {advice}"
+    return f"{subject} has been down for {span(seconds)}: {reason(reading, index)}. {advice}"
 
 
 def monologue_text(seconds: float) -> str:
-    return f"One person has been talking for {_span(seconds)}. Try inviting another voice."
+    return f"One person has been talking for {span(seconds)}. Try inviting another voice."
 
 
 def gap_text(gap: Gap) -> str:

@@ -1,6 +1,7 @@
 """The timeline, as SVG that needs no script or network."""
 
 import io
+import threading
 from typing import Any
 
 import matplotlib as mpl
@@ -13,6 +14,7 @@ from meetbot.report.report import Report
 from meetbot.text import clock
 
 INK, LINE, DIP, GAP = "#1d2530", "#1f5fa8", "#b4451a", "#8a939e"
+INCHES = {"wide": 8.8, "narrow": 3.9}
 MOST_POINTS = 240
 LEAST_SECONDS = 10  # shorter than this, the line shows single glances
 TICK_SECONDS = (1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
@@ -26,6 +28,7 @@ STYLE: Any = {
     "hatch.color": GAP,
     "hatch.linewidth": 0.5,
 }
+_ONE_AT_A_TIME = threading.Lock()  # matplotlib's style and fonts are shared by all threads
 
 
 def _thinned(report: Report) -> Floats:
@@ -38,37 +41,53 @@ def _thinned(report: Report) -> Floats:
     return means.T
 
 
-def timeline(report: Report, inches: float) -> str:
+def _figure(report: Report) -> Figure:
     t, index, band, scored, tiles = _thinned(report)
     end = max(1.0, report.meeting.duration)
-    with mpl.rc_context(STYLE):
-        figure = Figure((inches, 3.7))
-        margins = {"left": 0.62 / inches, "right": 1 - 0.22 / inches, "top": 0.93, "bottom": 0.08}
-        top, bottom = figure.subplots(2, sharex=True, height_ratios=(3, 1), gridspec_kw=margins)
-        top.fill_between(
-            t, (index - band).clip(0), (index + band).clip(0, 100), color=LINE, alpha=0.16, lw=0
-        )
-        top.plot(t, index, color=LINE, lw=1.8)
-        for dip in report.dips:
-            top.axvspan(dip.start, dip.end, color=DIP, alpha=0.1, lw=0)
-        for span in report.gaps:
-            top.axvspan(span.start, span.end, fill=False, hatch="///", lw=0)
-        for number, nudge in enumerate(report.meeting.nudges, 1):
-            top.axvline(nudge.t, color=DIP, lw=1.2, ls="--")
-            top.text(nudge.t, 103, str(number), color=DIP, ha="center", weight="bold")
-        top.set(ylim=(0, 101), xlim=(0, end), ylabel="Index", yticks=range(0, 101, 25))
-        top.grid(axis="y", color=GAP, alpha=0.25)
+    figure = Figure()
+    top, bottom = figure.subplots(2, sharex=True, height_ratios=(3, 1))
+    top.fill_between(
+        t, (index - band).clip(0), (index + band).clip(0, 100), color=LINE, alpha=0.16, lw=0
+    )
+    top.plot(t, index, color=LINE, lw=1.8)
+    for dip in report.dips:
+        top.axvspan(dip.start, dip.end, color=DIP, alpha=0.1, lw=0)
+    for span in report.gaps:
+        top.axvspan(span.start, span.end, fill=False, hatch="///", lw=0)
+    for number, nudge in enumerate(report.meeting.nudges, 1):
+        top.axvline(nudge.t, color=DIP, lw=1.2, ls="--")
+        top.text(nudge.t, 103, str(number), color=DIP, ha="center", weight="bold")
+    for mark, moment in (*zip("ABC", report.moments, strict=False), ("★", report.best)):
+        if moment:
+            height, colour = (-2, GAP) if moment.kind == "monologue" else (-13, INK)
+            top.plot(moment[:2], [height] * 2, color=colour, lw=3, solid_capstyle="butt")
+            top.text(sum(moment[:2]) / 2, height + 3, mark, ha="center", weight="bold")
+    top.set(ylim=(-16, 101), xlim=(0, end), ylabel="Index", yticks=range(0, 101, 25))
+    top.grid(axis="y", color=GAP, alpha=0.25)
 
-        bottom.fill_between(t, scored, step="mid", color=GAP, alpha=0.45, lw=0)
-        bottom.step(t, tiles, where="mid", color=INK, lw=1)
-        bottom.set(ylim=(0, 1.15 * max(1, tiles.max())), ylabel="Visible")
-        bottom.yaxis.set_major_locator(MaxNLocator(2, integer=True))
-        spacing = next((s for s in TICK_SECONDS if end / s <= 1.1 * inches), end / 4)
-        bottom.xaxis.set_major_locator(MultipleLocator(spacing))
-        bottom.xaxis.set_major_formatter(FuncFormatter(lambda seconds, _: clock(seconds)))
+    bottom.fill_between(t, scored, step="mid", color=GAP, alpha=0.45, lw=0)
+    bottom.step(t, tiles, where="mid", color=INK, lw=1)
+    bottom.set(ylim=(0, 1.15 * max(1, tiles.max())), ylabel="Visible")
+    bottom.yaxis.set_major_locator(MaxNLocator(2, integer=True))
+    bottom.xaxis.set_major_formatter(FuncFormatter(lambda seconds, _: clock(seconds)))
+    return figure
 
-        drawing = io.StringIO()
-        figure.savefig(
-            drawing, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        )
-    return "<svg" + drawing.getvalue().partition("<svg")[2]
+
+def _saved(figure: Figure, inches: float, **options: Any) -> bytes:
+    figure.set_size_inches(inches, 3.9)
+    figure.subplots_adjust(0.62 / inches, 0.08, 1 - 0.3 / inches, 0.93)
+    end = figure.axes[1].get_xlim()[1]
+    spacing = next((s for s in TICK_SECONDS if end / s <= 1.1 * inches), end / 4)
+    figure.axes[1].xaxis.set_major_locator(MultipleLocator(spacing))
+    drawing = io.BytesIO()
+    figure.savefig(drawing, **options)
+    return drawing.getvalue()
+
+
+def as_svgs(report: Report) -> dict[str, str]:
+    """For a wide page and for a phone."""
+    undated = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    with _ONE_AT_A_TIME, mpl.rc_context(STYLE):
+        figure = _figure(report)
+        drawn = {n: _saved(figure, w, format="svg", metadata=undated) for n, w in INCHES.items()}
+    return {name: "<svg" + svg.decode().partition("<svg")[2] for name, svg in drawn.items()}

@@ -1,25 +1,48 @@
 """A report as one HTML file that works offline."""
 
+import base64
+import hashlib
+import itertools
+from pathlib import Path
+
 import jinja2
 
 from meetbot.nudges.wording import reason
-from meetbot.report.chart import timeline
+from meetbot.report.chart import as_svgs
+from meetbot.report.people import Curve, curve_step
 from meetbot.report.report import Report
 from meetbot.text import clock, counted
 
-WIDE_INCHES, NARROW_INCHES = 8.8, 3.9
+_TEMPLATES = Path(__file__).with_name("templates")
 
 
-def as_html(report: Report) -> str:
+def _path(curve: Curve, duration: float, left: float, right: float) -> str:
+    """An SVG path that breaks where nothing was seen."""
+    scale, step = (right - left) / max(duration, *(t for t, _ in curve), 1), curve_step(duration)
+    return "".join(
+        f"{'L' if t - before < 1.5 * step else 'M'}{left + scale * t:.1f} {70 - 0.65 * value:.1f}h0"
+        for (before, _), (t, value) in itertools.pairwise([(-2 * step, 0), *curve])
+    )
+
+
+def as_html(report: Report, link_video: bool = True) -> str:
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("meetbot.report", "."),
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
     )
-    templates.filters.update(clock=clock, counted=counted, reason=reason)
-    widths = {"wide": WIDE_INCHES, "narrow": NARROW_INCHES} if report.readings else {}
-    charts = {name: timeline(report, inches) for name, inches in widths.items()}
+    templates.filters.update(
+        clock=clock, counted=counted, reason=reason, path=_path, percent="{:.0%}".format
+    )
+    meeting = report.meeting
+    is_drawn = report.readings and meeting.signals != "participation"
+    recording, script = meeting.files.get("recording"), (_TEMPLATES / "seek.js").read_text("utf-8")
     return templates.get_template("page.html").render(
-        report=report, meeting=report.meeting, charts=charts
+        report=report,
+        meeting=meeting,
+        charts=as_svgs(report) if is_drawn else {},
+        video=Path(recording).as_uri() if recording and link_video else None,
+        script=script,
+        script_hash="sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -1,20 +1,31 @@
 """The facts of one meeting's report, whatever form it takes."""
 
 import itertools
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean, median_low
 from typing import NamedTuple, Self
 
 from meetbot.choices import ReportFormat
 from meetbot.cues.cues import EXPRESSIONS
+from meetbot.cues.paper import understanding
+from meetbot.individuals.readings import PersonReading
 from meetbot.meeting import Meeting
 from meetbot.nudges.dips import Dip, find_dips
+from meetbot.nudges.nudge import Nudge
+from meetbot.report.moments import Moment, best_stretch, worth_revisiting
+from meetbot.report.outcomes import Outcome, outcome
+from meetbot.report.people import Curve, PersonView, curve_step, person_views, thinned
+from meetbot.report.receipt import receipt
 from meetbot.room.reading import Gap, Reading
+from meetbot.room.talk import Talker
 from meetbot.store.store import Store
 from meetbot.text import clock, counted
+from meetbot.words.words import Words
 
 SHORTEST_GAP = 8.0
+SETTLING = 3  # readings that it takes to tell live faces from photos
 
 
 class GapSpan(NamedTuple):
@@ -27,12 +38,50 @@ class GapSpan(NamedTuple):
 class Report:
     meeting: Meeting
     readings: list[Reading]
+    person_readings: Sequence[PersonReading] = field(default_factory=list)
+    keep_days: int | None = None
 
     @classmethod
     def load(cls, meeting_id: str | None = None) -> Self:
         with Store() as store:
-            meeting = store.meeting(meeting_id)
-            return cls(meeting, store.readings(meeting))
+            return cls.of(store, store.meeting(meeting_id))
+
+    @classmethod
+    def of(cls, store: Store, meeting: Meeting) -> Self:
+        return cls(meeting, store.readings(meeting), store.people(meeting), store.keep_days)
+
+    @cached_property
+    def words(self) -> Words:
+        return Words.of(self.meeting)
+
+    @property
+    def is_personal(self) -> bool:
+        return self.meeting.per_person or bool(self.words.spoken or self.words.typed)
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        return worth_revisiting(self)
+
+    @cached_property
+    def best(self) -> Moment | None:
+        return best_stretch(self)
+
+    @property
+    def other_dips(self) -> list[Dip]:
+        named = {moment.start for moment in self.moments if moment.kind == "dip"}
+        return [dip for dip in self.dips if dip.start not in named]
+
+    @cached_property
+    def outcomes(self) -> dict[Nudge, Outcome]:
+        return {nudge: outcome(nudge, self) for nudge in self.meeting.nudges}
+
+    @cached_property
+    def people(self) -> list[PersonView]:
+        return person_views(self.person_readings, self.meeting.duration)
+
+    @property
+    def receipt(self) -> dict[str, str]:
+        return receipt(self)
 
     @cached_property
     def measured(self) -> list[Reading]:
@@ -58,9 +107,10 @@ class Report:
 
     @cached_property
     def gaps(self) -> list[GapSpan]:
-        runs = [
-            (next(run).t, gap) for gap, run in itertools.groupby(self.readings, lambda r: r.gap)
-        ]
+        readings = self.readings[SETTLING * (len(self.readings) > SETTLING) :]
+        runs = [(next(run).t, gap) for gap, run in itertools.groupby(readings, lambda r: r.gap)]
+        if runs and runs[0][1]:
+            runs[0] = self.readings[0].t, runs[0][1]
         return [
             GapSpan(start, end, gap)
             for (start, gap), (end, _) in itertools.pairwise([*runs, (self.meeting.duration, None)])
@@ -72,9 +122,28 @@ class Report:
         mixes = [reading.expression for reading in self.readings if reading.expression]
         return dict(zip(EXPRESSIONS, map(fmean, zip(*mixes, strict=True)), strict=False))
 
+    @property
+    def presenter_mix(self) -> dict[str, float]:
+        return dict(zip(EXPRESSIONS, self.meeting.presenter or (), strict=False))
+
+    @property
+    def understanding(self) -> float | None:
+        return understanding([*self.expression_mix.values()]) if self.expression_mix else None
+
+    @property
+    def understanding_curve(self) -> Curve:
+        known = [(r.t, understanding(r.expression)) for r in self.readings if r.expression]
+        times, levels = zip(*known, strict=True)
+        return thinned(times, levels, curve_step(self.meeting.duration))
+
+    @property
+    def talk(self) -> list[Talker]:
+        from_call = self.meeting.talk if self.meeting.live else []
+        return from_call or self.words.talk or self.meeting.talk
+
     @cached_property
     def chats(self) -> int:
-        return sum(reading.chats for reading in self.readings)
+        return len(self.words.typed) or sum(reading.chats for reading in self.readings)
 
     @cached_property
     def hands(self) -> int:
@@ -82,9 +151,9 @@ class Report:
 
     @property
     def talk_summary(self) -> str:
-        if not (total := sum(talker.seconds for talker in self.meeting.talk)):
+        if not (total := sum(talker.seconds for talker in self.talk)):
             return ""
-        voices, most = len(self.meeting.talk), self.meeting.talk[0].seconds / total
+        voices, most = len(self.talk), self.talk[0].seconds / total
         return f"{counted(voices, 'voice')} spoke, and the main one had {most:.0%} of the talk."
 
     @property
@@ -97,6 +166,8 @@ class Report:
                 if self.gaps
                 else Gap.TOO_FEW
             )
+            if self.people:
+                return f"{length}, with no index. Scores are kept for {len(self.people)} by name."
             if gap is Gap.NO_FACES:
                 return f"{length}, with no faces read. {self.talk_summary}".strip()
             return f"{length}, with no index. {gap.cause} ({self.coverage}). {gap.remedy}"

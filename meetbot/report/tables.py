@@ -12,9 +12,12 @@ from meetbot.room.reading import Reading
 COLUMNS = [name for name in Reading._fields if name != "expression"]
 
 
+def _rounded(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: round(v, 2) + 0.0 if isinstance(v, float) else v for name, v in values.items()}
+
+
 def _row(reading: Reading) -> dict[str, Any]:
-    values = ((name, getattr(reading, name)) for name in COLUMNS)
-    return {name: round(v, 2) + 0.0 if isinstance(v, float) else v for name, v in values}
+    return _rounded({name: getattr(reading, name) for name in COLUMNS})
 
 
 def as_json(report: Report) -> str:
@@ -23,23 +26,32 @@ def as_json(report: Report) -> str:
         "id": meeting.id,
         "title": meeting.title,
         "started": meeting.started.isoformat(timespec="seconds"),
+        "held": meeting.when.isoformat(timespec="seconds"),
         "duration": round(meeting.duration, 2),
         "partial": meeting.partial is not None,
         "partial_reason": meeting.partial,
         "settings": {key: getattr(meeting, key) for key in ("signals", "index", "sensitivity")},
         "nudges": [
-            nudge._asdict() | {"t": round(nudge.t, 2), "delivery": meeting.deliveries.get(nudge)}
-            for nudge in meeting.nudges
+            _rounded(nudge._asdict())
+            | {"delivery": meeting.deliveries.get(nudge), "recovered": outcome.recovered}
+            for nudge, outcome in report.outcomes.items()
         ],
+        "moments": [_rounded(moment._asdict()) for moment in report.moments],
+        "best": report.best and _rounded(report.best._asdict()),
         "dips": [{"start": round(dip.start, 2), "end": round(dip.end, 2)} for dip in report.dips],
         "gaps": [
             {"start": round(a, 2), "end": round(b, 2), "gap": gap} for a, b, gap in report.gaps
         ],
-        "talk": [talker._asdict() for talker in meeting.talk],
+        "talk": [talker._asdict() for talker in report.talk],
+        "receipt": report.receipt,
         "timeline": [_row(reading) for reading in report.readings],
     }
     if report.expression_mix:
         facts["expression_mix"] = {name: round(v, 3) for name, v in report.expression_mix.items()}
+        facts |= _rounded({"understanding": report.understanding})
+        facts["presenter_mix"] = report.presenter_mix or None
+    if meeting.per_person:
+        facts["people"] = [person._asdict() for person in report.people]
     return json.dumps(facts) + "\n"
 
 

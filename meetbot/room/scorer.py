@@ -38,6 +38,7 @@ class Rooms:
         elapsed = 1.0 if self._last_t is None else min(max(t - self._last_t, 1e-3), LONGEST_STEP)
         self._last_t = t
         judged, baseline = self._judge(seen, elapsed), self._baseline
+        self.judged = judged
         flags = judged.counted, judged.drifting, judged.shut, judged.gone, judged.down
         scored, drifting, shut, gone, down = (flag.sum(axis=-1) for flag in flags)
         still_away = (gone > BREAK_ENDS * scored) | (scored < LEAST_PEOPLE)
@@ -105,6 +106,12 @@ class Room:
     def read(self, t: float, sightings: Sequence[Sighting]) -> Reading:
         seated = {self._seat(one.person): one for one in sightings if one.sight.is_known}
         return self._rooms.read(t, Observed.of(seated, SEATS), len(sightings))[0]
+
+    def scores(self) -> dict[int, tuple[float, bool]]:
+        """For each person in the last reading, their score and whether they were engaged."""
+        counted, score, drifting = (column[0].tolist() for column in self._rooms.judged[:3])
+        seats = self._seats.items()
+        return {one: (100 * score[n], not drifting[n]) for one, n in seats if counted[n]}
 
     def forget(self, person: int) -> None:
         if person in self._seats:

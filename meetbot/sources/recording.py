@@ -5,6 +5,7 @@ import math
 import os
 import re
 from collections.abc import Generator, Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 from threading import Event
 
@@ -15,8 +16,11 @@ from av.video.reformatter import VideoReformatter
 
 from meetbot.errors import MeetbotError
 from meetbot.geometry import Box
+from meetbot.meeting import Meeting
+from meetbot.sources.folder import fingerprint, time_in_name
 from meetbot.sources.source import MOST_PIXELS, Frame, Source, check_size, region_of
 from meetbot.text import clock
+from meetbot.words.attach import attach_words
 
 GET_IT_AGAIN = "Download or export the recording again."
 MISSING_TAIL = 3.0
@@ -24,7 +28,15 @@ EARLY = 1e-3  # timestamps are rounded to the file's time base
 
 
 class Recording(Source):
-    def __init__(self, path: str | os.PathLike[str], skip_share: float = 0.0) -> None:
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        skip_share: float = 0.0,
+        *,
+        transcript: str | os.PathLike[str] | None = None,
+        chat: str | os.PathLike[str] | None = None,
+        started: str | None = None,
+    ) -> None:
         """With `skip_share` (0-1), reading starts about that far through the file."""
         if re.match(r"https?:", os.fspath(path)):  # not quoted back, as it may hold a passcode
             raise MeetbotError(
@@ -32,7 +44,16 @@ class Recording(Source):
                 "`meetbot join`."
             )
         self._path, self._skip_share = Path(path), skip_share
+        self._words = transcript, chat, started
         self.title = os.fsencode(self._path.name).decode(errors="replace")
+
+    def describe(self, meeting: Meeting) -> None:
+        path = self._path.resolve()
+        if path.is_file():  # if not, `frames` says so
+            modified = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+            meeting.held, meeting.fingerprint = time_in_name(path) or modified, fingerprint(path)
+            meeting.files["recording"] = str(path)
+            attach_words(meeting, *self._words)
 
     def frames(self, every: float, region: Box | None, stop: Event) -> Generator[Frame]:
         with self._open() as container:

@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
+from importlib.util import find_spec
 from threading import Event
 from typing import NamedTuple
 
 from meetbot.errors import MeetbotError
 from meetbot.geometry import Box, Image
+from meetbot.meeting import Meeting
 from meetbot.people import ChatLine, Person
 from meetbot.room.reading import Gap
+from meetbot.settings import Settings
 
 LEAST_SIDE, MOST_PIXELS = 16, 8192 * 4608
 
@@ -35,7 +38,16 @@ class Source(ABC):
     """Why part of the meeting is missing, if it is."""
     hears_speakers = False
     """Whether `Person.speaking` means anything."""
+    gives_names = False
     paused = False
+
+    def describe(self, meeting: Meeting) -> None:  # noqa: B027
+        """Add what the source knows of the meeting, before its first frame."""
+
+    def needs_labels(self, settings: Settings) -> bool:
+        """Whether names must be read from the tiles."""
+        wanted = bool(settings.exclude or (settings.per_person and find_spec("rapidocr")))
+        return wanted and not self.gives_names
 
     def pause(self, paused: bool) -> None:
         self.paused = paused

@@ -1,8 +1,8 @@
-"""The tables. None has a name, a picture or a row for a person."""
+"""The tables. None has a picture, and only `people`, for `--per-person`, has a name."""
 
 import sqlalchemy as sa
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = sa.MetaData()
 
@@ -21,7 +21,12 @@ meetings = sa.Table(
     sa.Column("started", sa.DateTime(timezone=True), nullable=False),
     sa.Column("duration", sa.Double, nullable=False),
     sa.Column("partial", sa.String),
-    sa.Column("talk", sa.JSON, nullable=False, server_default="[]"),
+    sa.Column("per_person", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("held", sa.DateTime(timezone=True)),
+    sa.Column("fingerprint", sa.String),
+    *(sa.Column(n, sa.JSON, nullable=False, server_default="{}") for n in ("files", "facts")),
+    *(sa.Column(n, sa.JSON, nullable=False, server_default="[]") for n in ("talk", "left_out")),
+    sa.Column("presenter", sa.JSON(none_as_null=True)),
 )
 
 _COUNTS = ("tiles", "scored", "compared", "drifting", "shut", "gone", "down")
@@ -47,6 +52,16 @@ nudges = sa.Table(
     sa.Column("kind", sa.String, primary_key=True),
     sa.Column("text", sa.String, nullable=False),
     sa.Column("delivery", sa.String),
+)
+
+people = sa.Table(
+    "people",
+    metadata,
+    _meeting_key(),
+    sa.Column("name", sa.String, primary_key=True),
+    sa.Column("t", sa.Double, primary_key=True),
+    *(sa.Column(name, sa.Double, nullable=False) for name in ("score", "engaged")),
+    sa.Column("understanding", sa.Double),
 )
 
 optouts = sa.Table(

@@ -1,40 +1,44 @@
 """Saving and loading meetings."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from datetime import UTC
-from pathlib import Path
-from typing import Any, Self
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from meetbot.errors import MeetbotError
-from meetbot.home import private_file
-from meetbot.meeting import Meeting
+from meetbot.individuals.readings import PersonReading
+from meetbot.meeting import STOPPED_EARLY, UNFINISHED, Meeting
 from meetbot.nudges.nudge import Nudge
+from meetbot.report.pages import remove_pages
 from meetbot.room.reading import Gap, Reading
 from meetbot.room.talk import Talker
+from meetbot.settings import Settings, load_settings
 from meetbot.store import schema
-
-FILE_NAME = "meetbot.db"
-WAIT_FOR_OTHERS = 30
+from meetbot.store.database import Database, in_utc
 
 
-def _migrate(connection: sa.Connection, path: Path) -> None:
-    from alembic import command, config, util
-
-    settings = config.Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", "meetbot.store:migrations")
-    # Takes the write lock first, so that a second meetbot waits, and a kill leaves no half schema.
-    connection.exec_driver_sql("BEGIN IMMEDIATE")
-    try:
-        command.upgrade(settings, "head")
-    except util.CommandError:
-        raise MeetbotError(f"{path} was written by a newer meetbot. Upgrade meetbot.") from None
+class Forgotten(MeetbotError):  # noqa: N818
+    """The meeting was erased while it was being read."""
 
 
-def _overwrite_what_is_deleted(connection: Any, _: object) -> None:
-    connection.execute("PRAGMA secure_delete = ON")
+class Overview(NamedTuple):
+    meeting: Meeting
+    mean_index: float | None
+    coverage: str | None
+
+    def as_data(self) -> dict[str, Any]:
+        meeting = self.meeting
+        return {
+            "id": meeting.id,
+            "title": meeting.title,
+            "held": meeting.when.isoformat(timespec="seconds"),
+            "duration": round(meeting.duration, 2),
+            "partial": meeting.partial is not None,
+            "mean_index": self.mean_index and round(self.mean_index, 1),
+            "coverage": self.coverage,
+            "nudges": len(meeting.nudges),
+        }
 
 
 def _row(reading: Reading, meeting: Meeting) -> dict[str, Any]:
@@ -42,85 +46,107 @@ def _row(reading: Reading, meeting: Meeting) -> dict[str, Any]:
     return reading._asdict() | {"meeting": meeting.id, "expression": mix}
 
 
-class Store:
-    def __init__(self) -> None:
-        self.path = private_file(FILE_NAME)
-        url = sa.URL.create("sqlite", database=str(self.path))
-        self._engine = sa.create_engine(url, connect_args={"timeout": WAIT_FOR_OTHERS})
-        sa.event.listen(self._engine, "connect", _overwrite_what_is_deleted)
-        with self.transaction() as connection:
-            version = sa.text("SELECT version_num FROM alembic_version")
-            versioned = sa.inspect(connection).has_table("alembic_version")
-            if not versioned or connection.scalar(version) != schema.REVISION:
-                _migrate(connection, self.path)
+class Store(Database):
+    """Opening it erases what is past the retention period."""
 
-    def __enter__(self) -> Self:
-        return self
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.keep_days = (settings or load_settings()).keep_days
+        super().__init__()
+        if self.keep_days:
+            self.forget(schema.meetings.c.started < datetime.now(UTC) - timedelta(self.keep_days))
 
-    def __exit__(self, *_: object) -> None:
-        self._engine.dispose()
-
-    @contextmanager
-    def transaction(self) -> Iterator[sa.Connection]:
-        try:
-            with self._engine.begin() as connection:
-                yield connection
-        except sa.exc.DatabaseError as error:
-            raise MeetbotError(
-                f"{self.path} cannot be used: {error.orig}. What was saved before is kept. "
-                "Free some disk space, or set MEETBOT_HOME to another folder."
-            ) from None
-
-    def save(self, meeting: Meeting, new_readings: Sequence[Reading] = ()) -> None:
+    def save(
+        self,
+        meeting: Meeting,
+        new_readings: Sequence[Reading] = (),
+        new_people: Sequence[PersonReading] = (),
+        is_stored: bool = False,
+    ) -> None:
         """Bring the stored meeting up to date, all at once or not at all."""
-        meetings, nudges = schema.meetings, schema.nudges
+        meetings, nudges, owner = schema.meetings, schema.nudges, {"meeting": meeting.id}
         values = {name: getattr(meeting, name) for name in meetings.c.keys()}  # noqa: SIM118
         told = [
-            nudge._asdict() | {"meeting": meeting.id, "delivery": meeting.deliveries.get(nudge)}
-            for nudge in meeting.nudges
+            n._asdict() | owner | {"delivery": meeting.deliveries.get(n)} for n in meeting.nudges
         ]
         with self.transaction() as connection:
             if not connection.execute(meetings.update().filter_by(id=meeting.id), values).rowcount:
+                if is_stored:
+                    raise Forgotten(f"Meeting {meeting.id} has been erased, so meetbot stopped.")
                 connection.execute(meetings.insert(), values)
-            if new_readings:
-                connection.execute(
-                    schema.readings.insert(), [_row(r, meeting) for r in new_readings]
-                )
             if told:
-                connection.execute(nudges.delete().filter_by(meeting=meeting.id))
-                connection.execute(nudges.insert(), told)
+                connection.execute(nudges.delete().filter_by(**owner))
+            for table, rows in (
+                (schema.readings, [_row(reading, meeting) for reading in new_readings]),
+                (schema.people, [reading._asdict() | owner for reading in new_people]),
+                (nudges, told),
+            ):
+                if rows:
+                    connection.execute(table.insert(), rows)
+
+    def meetings(self, *where: sa.ColumnElement[bool], limit: int | None = None) -> list[Meeting]:
+        """The latest to be read comes first."""
+        query = schema.meetings.select().where(*where).order_by(sa.desc("started")).limit(limit)
+        with self.transaction() as connection:
+            found = {row.id: Meeting(**row._asdict()) for row in connection.execute(query)}
+            theirs = schema.nudges.c.meeting.in_(query.with_only_columns(schema.meetings.c.id))
+            told = connection.execute(schema.nudges.select().where(theirs).order_by("t")).all()
+        for meeting in found.values():
+            meeting.started = in_utc(meeting.started)
+            meeting.held = meeting.held and in_utc(meeting.held)
+            meeting.talk = list(map(Talker._make, meeting.talk))
+        for row in (row for row in told if row.meeting in found):
+            nudge = Nudge._make(row._mapping[name] for name in Nudge._fields)
+            found[row.meeting].nudges.append(nudge)
+            if row.delivery:
+                found[row.meeting].deliveries[nudge] = row.delivery
+        return list(found.values())
 
     def meeting(self, meeting_id: str | None = None) -> Meeting:
         """The meeting with this id, or else the latest."""
-        query = schema.meetings.select().order_by(schema.meetings.c.started.desc()).limit(1)
+        wanted = (meeting_id or "").strip().lower()
+        if found := self.meetings(*[schema.meetings.c.id == wanted] * bool(wanted), limit=1):
+            return found[0]
+        if latest := self.meetings(limit=1):
+            raise MeetbotError(f"No meeting has the id {wanted}. The latest is {latest[0].id}.")
+        raise MeetbotError("No meeting is stored yet. Run `meetbot demo` or `meetbot analyze`.")
+
+    def finished(self, fingerprint: str) -> Meeting | None:
+        """The meeting in which this recording was read as far as it goes."""
+        same = self.meetings(schema.meetings.c.fingerprint == fingerprint)
+        return next((one for one in same if one.partial not in (UNFINISHED, STOPPED_EARLY)), None)
+
+    def overview(self, meeting: Meeting) -> Overview:
+        columns = schema.readings.c
+        means = sa.select(*map(sa.func.avg, (columns["index"], columns.scored, columns.tiles)))
+        query = means.where(columns.meeting == meeting.id, columns["index"].is_not(None))
         with self.transaction() as connection:
-            latest = connection.execute(query).first()
-            if not latest:
-                raise MeetbotError(
-                    "No meeting is stored yet. Run `meetbot demo` or `meetbot analyze`."
-                )
-            wanted = meeting_id.strip().lower() if meeting_id else latest.id
-            row = connection.execute(query.filter_by(id=wanted)).first()
-            if not row:
-                raise MeetbotError(f"No meeting has the id {wanted}. The latest is {latest.id}.")
-            meeting = Meeting(**row._asdict())
-            meeting.started = meeting.started.replace(tzinfo=UTC)  # SQLite drops the zone
-            meeting.talk = list(map(Talker._make, meeting.talk))
-            told = schema.nudges.select().filter_by(meeting=meeting.id).order_by("t")
-            for stored in connection.execute(told).mappings():
-                meeting.nudges.append(Nudge._make(stored[name] for name in Nudge._fields))
-                if stored["delivery"]:
-                    meeting.deliveries[meeting.nudges[-1]] = stored["delivery"]
-        return meeting
+            index, scored, tiles = connection.execute(query).one()
+        return Overview(meeting, index, scored and Reading(0, round(tiles), round(scored)).coverage)
+
+    def _rows(self, table: sa.Table, fields: Sequence[str], meeting: Meeting) -> Sequence[Any]:
+        query = sa.select(*(table.c[name] for name in fields)).filter_by(meeting=meeting.id)
+        with self.transaction() as connection:
+            return connection.execute(query.order_by(*table.primary_key)).all()
 
     def readings(self, meeting: Meeting) -> list[Reading]:
-        columns = (schema.readings.c[name] for name in Reading._fields)
-        query = sa.select(*columns).filter_by(meeting=meeting.id).order_by("t")
-        with self.transaction() as connection:
-            rows = map(Reading._make, connection.execute(query).all())
         return [
             row._replace(
                 gap=row.gap and Gap(row.gap), expression=row.expression and tuple(row.expression)
             )
-            for row in rows
+            for row in map(Reading._make, self._rows(schema.readings, Reading._fields, meeting))
         ]
+
+    def people(self, meeting: Meeting) -> list[PersonReading]:
+        rows = self._rows(schema.people, PersonReading._fields, meeting)
+        return list(map(PersonReading._make, rows))
+
+    def forget(self, *where: sa.ColumnElement[bool]) -> int:
+        """Erase meetings and their saved reports, and say how many."""
+        with self.transaction() as connection:
+            doomed = connection.scalars(sa.select(schema.meetings.c.id).where(*where)).all()
+            for meeting_id in doomed:
+                remove_pages(meeting_id)
+                connection.execute(schema.meetings.delete().filter_by(id=meeting_id))
+        if doomed:
+            self.compact()
+        return len(doomed)

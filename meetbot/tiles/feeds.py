@@ -32,7 +32,6 @@ class Feeds:
         self._latest = shown
         return shown
 
-    def forget(self, person: Person) -> int | None:
-        """Drop all that is held of somebody, and give the number that they had."""
-        track = self._tracks.pop(person.id, None)
-        return track.person if track else None
+    def forget(self, people: Sequence[Person]) -> list[int]:
+        """Drop all that is held of these people, and give the numbers that they had."""
+        return [self._tracks.pop(one.id).person for one in people if one.id in self._tracks]

@@ -48,7 +48,7 @@ def test_a_recording_from_analysis_to_every_report(command, dip_video, slack, ho
     assert [row["nudge"] for row in rows if row["nudge"]] == [nudge["text"]]
     page = command("report")[1]
     assert all(part in page for part in ("<svg", nudge["text"], "Expression mix", "5 of 6 visible"))
-    assert not re.search(r"<script|<img|<link|src=|href=\"[^#]", page)
+    assert not re.search(r"<img|<link|(src|href)=\"(?!#|file:)", page)
 
     rehearsed = json.loads(command("rehearse", "--json")[1])
     assert [n["t"] for n in rehearsed["normal"]] == [nudge["t"]]
@@ -65,12 +65,13 @@ def test_behaviour_nudges_without_the_expression_model_or_its_words(dip_video, h
     program = (
         "import sys; from meetbot.cli import run; run(sys.argv[1:]);"
         "[run(['report', '--format', form]) for form in ('html', 'json', 'csv')];"
+        "run(['list']); run(['export']);"
         "assert not {'onnxruntime', 'slack_sdk', 'torch'} & set(sys.modules)"
     )
     arguments = [sys.executable, "-c", program, "analyze", dip_video, "--signals", "behaviour"]
     out = subprocess.run(arguments, capture_output=True, text=True, check=True).stdout
     assert "Attention has been down" in out
-    assert not re.search("|".join(EXPRESSIONS), out.lower())
+    assert not re.search("|".join([*EXPRESSIONS, "emotion", "expression"]), out.lower())
 
 
 @pytest.mark.parametrize("detector", ["blazeface", "haar"])

@@ -176,7 +176,7 @@ def test_19_a_full_disk_keeps_what_was_saved(monkeypatch, caplog, live):
     def fill_up(connection, _):
         connection.execute("PRAGMA max_page_count = 10")
 
-    monkeypatch.setattr("meetbot.run.SAVE_EVERY", 0)
+    monkeypatch.setattr("meetbot.store.recorder.SAVE_EVERY", 0)
     source = Scripted([np.zeros((64, 64, 3), np.uint8)] * 400, 1, live)
     bot = meetbot.Bot(signals="behaviour", grid="2x2")
     sa.event.listen(sa.pool.Pool, "connect", fill_up)

@@ -1,0 +1,1 @@
+"""What concerns single people: their names, leaving them out, and `--per-person`."""

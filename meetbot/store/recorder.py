@@ -1,0 +1,77 @@
+"""Keeps the store up to date while a meeting is read."""
+
+import logging
+import time
+from datetime import timedelta
+
+from meetbot.errors import MeetbotError
+from meetbot.individuals.readings import Spans
+from meetbot.meeting import Meeting
+from meetbot.pipeline import Step
+from meetbot.report.report import Report
+from meetbot.room.reading import Reading
+from meetbot.store import schema
+from meetbot.store.rights import erase_rows
+from meetbot.store.store import Forgotten, Store
+
+log = logging.getLogger(__name__)
+
+SAVE_EVERY = 2.0
+SAME_CALL = timedelta(hours=12)
+
+
+class Recorder:
+    def __init__(self, meeting: Meeting, store: Store) -> None:
+        self._meeting, self._store = meeting, store
+        self._readings: list[Reading] = []
+        self._people, self._to_erase = Spans(), set[str]()
+        self._saved_at, self._is_stored, self._warned = 0.0, False, False
+
+    def add(self, step: Step) -> None:
+        meeting = self._meeting
+        meeting.duration, meeting.presenter = step.reading.t, step.presenter
+        meeting.talk = step.talk if meeting.live else meeting.talk
+        self._readings.append(step.reading)
+        self._people.erase(step.erased)
+        self._people.add(step.reading.t, step.people)
+        self._to_erase |= step.erased
+
+    def save_if_due(self) -> None:
+        if self._to_erase or time.monotonic() - self._saved_at >= SAVE_EVERY:
+            self.save()
+
+    def finish(self) -> None:
+        self._people.close()
+        self.save()
+
+    def save(self) -> None:
+        self._saved_at, meeting = time.monotonic(), self._meeting
+        try:
+            self._erase()
+            self._store.save(meeting, self._readings, self._people.closed, self._is_stored)
+        except MeetbotError as error:
+            if isinstance(error, Forgotten) or not meeting.live:
+                raise
+            # A live meeting cannot be read again, so nudging goes on and saving is retried.
+            if not self._warned:
+                log.warning("%s", error)
+            self._warned = True
+        else:
+            self._readings, self._people.closed, self._is_stored = [], [], True
+
+    def _erase(self) -> None:
+        """An opt-out reaches back past a restart of the bot, which began a new meeting."""
+        if self._to_erase:
+            stored = schema.meetings.c
+            recent = stored.started >= self._meeting.started - SAME_CALL
+            same_call = self._store.meetings(recent, stored.title == self._meeting.title)
+            erase_rows(self._store, self._to_erase, same_call)
+            self._to_erase.clear()
+
+    def report(self) -> Report:
+        """Whole even if the last readings could not be saved."""
+        store, meeting = self._store, self._meeting
+        readings = store.readings(meeting) + self._readings
+        return Report(
+            meeting, readings, store.people(meeting) + self._people.closed, store.keep_days
+        )
