@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from meetbot.people import Person as Person
     from meetbot.room.reading import Gap as Gap
     from meetbot.room.reading import Reading as Reading
+    from meetbot.service.frontend import Frontend as Frontend
+    from meetbot.service.frontend import Host as Host
     from meetbot.settings import load_plugin_settings as load_plugin_settings
     from meetbot.sources.recording import Recording as Recording
     from meetbot.sources.screen import Screen as Screen
@@ -44,6 +46,7 @@ _NAMES = {
     "nudges.nudge": "Nudge",
     "people": "ChatLine Person",
     "room.reading": "Gap Reading",
+    "service.frontend": "Frontend Host",
     "settings": "load_plugin_settings",
     "sources.recording": "Recording",
     "sources.screen": "Screen",

@@ -6,9 +6,10 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from importlib.metadata import entry_points
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from meetbot.calls.call import Call, Route
 from meetbot.calls.invitation import Invitation
@@ -22,16 +23,31 @@ from meetbot.consent.gate import Gate
 from meetbot.consent.optouts import OptOuts
 from meetbot.errors import MeetbotError
 from meetbot.events import Events, Handler
+from meetbot.individuals.names import mark
 from meetbot.meeting import Meeting
 from meetbot.report.report import Report
 from meetbot.run import Run
+from meetbot.service.frontend import Frontend
+from meetbot.service.jobs import Jobs
+from meetbot.service.tether import tethered
 from meetbot.settings import PLUGIN_GROUP, load_settings
 from meetbot.sources.recording import Recording
 from meetbot.sources.source import Source
+from meetbot.store import schema
 from meetbot.store.store import Store
 
 _AnyHandler = TypeVar("_AnyHandler", bound=Handler)
 Target = Source | Call | Invitation | str | os.PathLike[str]
+
+
+class Origin(NamedTuple):
+    """For a meeting that has a row among the service's jobs."""
+
+    id: str | None = None
+    attempt: int = 0
+    owner: str | None = None
+    inviter: str | None = None
+    progress: Callable[[str], None] | None = None
 
 
 def _print_to_stderr(line: str) -> None:
@@ -42,11 +58,12 @@ class Bot:
     """Reads meetings. Keyword arguments are settings, and override the file and environment."""
 
     def __init__(
-        self, *, terminal: Callable[[str], None] = _print_to_stderr, **settings: Any
+        self, *, terminal: Callable[[str], None] | None = _print_to_stderr, **settings: Any
     ) -> None:
         self.settings = load_settings(**settings)
         self.channels: list[Channel] = []
         self.routes: dict[str, Route] = {}
+        self.frontends: dict[str, Frontend] = {}
         self._terminal, self._events, self._commands = terminal, Events(), Commands()
         self._runs: set[Run] = set()
         for plugin in entry_points(group=PLUGIN_GROUP):
@@ -79,6 +96,13 @@ class Bot:
     def add_route(self, route: Route) -> None:
         self.routes[route.name] = route
 
+    def add_frontend(self, frontend: Frontend) -> None:
+        self.frontends[frontend.name] = frontend
+
+    def channel_to(self, owner: str) -> Channel:
+        service, _, user = owner.partition(":")
+        return self.frontends[service].channel_to(user)
+
     def add_channel(self, channel: Channel) -> None:
         self.channels.append(channel)
 
@@ -102,38 +126,63 @@ class Bot:
             return self.find_call(target)
         return target if isinstance(target, Source | Call) else Recording(target)
 
-    def _visit(self, call: Call, store: Store) -> tuple[Source, Delivery]:
-        gate = Gate(call, self.settings, OptOuts(store, call.title))
-        visit = Visit(call, self.settings, gate, self._terminal)
+    def _meeting(self, source: Source | Call, origin: Origin, store: Store) -> Meeting:
+        live, same = isinstance(source, Call) or source.live, schema.meetings.c.id == origin.id
+        for earlier in store.meetings(same) if origin.id else ():
+            if live:
+                return replace(earlier, taken_over=True)
+            with store.transaction() as connection:  # a recording can be read from its start again
+                connection.execute(schema.meetings.delete().where(same))
+        meeting = Meeting.read_with(self.settings, source.title, live)
+        meeting.id, meeting.owner = origin.id or meeting.id, origin.owner
+        for name in self.settings.exclude:
+            mark(meeting, name)
+        return meeting
+
+    def _visit(self, call: Call, origin: Origin, store: Store) -> tuple[Source, Delivery]:
+        call.check()
+        progress = origin.progress or self._terminal or _print_to_stderr
+        gate = Gate(call, self.settings, OptOuts(store, call.title), origin.inviter)
+        visit = Visit(call, self.settings, gate, progress)
         in_call = [HostChat(visit.outbox)] if call.private_chat else []
         delivery = Delivery([*in_call, *self.channels], self._terminal)
-        self._terminal(" ".join(filter(None, (call.caveat, delivery.destination))))
+        progress(" ".join(filter(None, (call.caveat, delivery.destination))))
         return visit, delivery
 
-    async def start(self, target: Target) -> Meeting:
+    async def start(self, target: Target, origin: Origin | None = None) -> Meeting:
         """Join a call, or read a source or a recording, until it ends or `stop` is called."""
-        source = self._resolved(target)
+        source, origin = self._resolved(target), origin or Origin()
         with Store(self.settings) as store:
+            meeting = self._meeting(source, origin, store)
             if isinstance(source, Call):
-                source, delivery = self._visit(source, store)
+                source, delivery = self._visit(source, origin, store)
             else:
                 delivery = Delivery(self.channels, self._terminal)
-            run = Run(source, self.settings, self._events, self._commands, delivery, store)
+            meeting.facts["read_labels"] = source.needs_labels(self.settings)
+            run = Run(meeting, source, self.settings, self._events, self._commands, delivery, store)
             self._runs.add(run)
             try:
-                return await run()
+                async with (
+                    tethered(run, Jobs(store), origin.attempt) if origin.id else nullcontext()
+                ):
+                    return await run()
             finally:
                 self._runs.remove(run)
 
     def run(self, target: Target) -> Meeting:
         """`start`, for programs with no event loop. Ctrl-C ends the meeting tidily."""
-        with self._stopping_on_signals():
+        with self.stopping_on_signals():
             return asyncio.run(self.start(target))
 
     def stop(self) -> None:
         """End every meeting that this bot is reading. Safe from any thread."""
         for run in list(self._runs):
             run.stop.set()
+
+    def abandon(self) -> None:
+        """Leave every meeting unfinished, for another process to take over."""
+        for run in list(self._runs):
+            run.abandon()
 
     async def ask(self, text: str) -> str:
         """Give a command such as "!status" as the host, from any event loop, and get the answer."""
@@ -148,7 +197,7 @@ class Bot:
             return Report.of(store, stored).render(form)
 
     @contextmanager
-    def _stopping_on_signals(self) -> Iterator[None]:
+    def stopping_on_signals(self) -> Iterator[None]:
         def stop(*_: object) -> None:
             if not self._runs or any(run.stop.is_set() for run in self._runs):
                 raise KeyboardInterrupt

@@ -75,7 +75,9 @@ def check_view(video: Path | None, monitor: int, settings: Settings) -> Finding:
 
 async def check_channel(channel: Channel) -> Finding:
     if not channel.private:
-        return Finding(channel.name, False, "It is not private, so it gets no nudges.")
+        return Finding(
+            channel.name, False, "It gets no nudges until its settings say private = true."
+        )
     try:
         await attempt(channel, partial(channel.send, TEST_MESSAGE), CHECK_PATIENCE)
     except MeetbotError as error:
@@ -86,6 +88,8 @@ async def check_channel(channel: Channel) -> Finding:
 def check_store() -> Finding:
     try:
         with Store() as store:
+            if not store.path:
+                return Finding("Storage", True, "Meetings are in PostgreSQL.")
             folder = store.path.parent
     except (MeetbotError, OSError) as error:
         return Finding("Storage", False, str(error), ("MEETBOT_HOME chooses another folder.",))
@@ -102,6 +106,6 @@ async def check_all(
     view = asyncio.to_thread(check_view, video, monitor, settings)
     findings = await asyncio.gather(view, *map(check_channel, channels))
     if not channels:
-        advice = "To get them away from a screen that you share, set slack.token and slack.user."
+        advice = "To get them away from a screen that you share, run `meetbot init`."
         findings.append(Finding("Terminal", True, "Nudges will appear here.", (advice,)))
     return [*findings, check_store()]

@@ -2,17 +2,14 @@
 
 import inspect
 import logging
-import math
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from threading import Event
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from meetbot.consent.gate import COMMANDS as CONSENT_COMMANDS
 from meetbot.errors import MeetbotError
 from meetbot.meeting import Meeting
 from meetbot.room.reading import Reading
-from meetbot.sources.source import Source
 from meetbot.text import clock
 
 log = logging.getLogger(__name__)
@@ -20,14 +17,25 @@ log = logging.getLogger(__name__)
 SNOOZE_MINUTES, LONGEST_SNOOZE = 15, 600
 
 
+class Orders(NamedTuple):
+    """What the hosts' commands have asked for so far."""
+
+    paused: bool = False
+    snoozed_until: float = 0.0
+    leaving: bool = False
+    resumed: int = 0
+    """A count, as each !resume also says that people have been told."""
+
+
 @dataclass
 class Controls:
     """What commands can see and change in a meeting that is being read."""
 
-    source: Source
-    stop: Event
+    orders: Orders
     latest: Reading | None = None
-    snoozed_until: float = -math.inf
+
+    def order(self, **changes: Any) -> None:
+        self.orders = self.orders._replace(**changes)
 
     @property
     def t(self) -> float:
@@ -50,8 +58,8 @@ async def status(context: Context) -> None:
     controls = context.controls
     if not controls.latest:
         return await context.reply("meetbot is not in the meeting yet.")
-    snoozed = controls.snoozed_until > controls.t
-    until = f" Nudges are snoozed until {clock(controls.snoozed_until)}." if snoozed else ""
+    snoozed_until = controls.orders.snoozed_until
+    until = f" Nudges are snoozed until {clock(snoozed_until)}." * (snoozed_until > controls.t)
     level, note = controls.latest.in_words
     return await context.reply(f"{clock(controls.t)} in. {level}. {note}{until}")
 
@@ -60,18 +68,18 @@ async def snooze(context: Context) -> None:
     given = context.words.removesuffix("m").strip() or str(SNOOZE_MINUTES)
     if not (given.isdecimal() and len(given) < 4 and 1 <= int(given) <= LONGEST_SNOOZE):
         raise MeetbotError(f"Give minutes from 1 to {LONGEST_SNOOZE}, as in !snooze 20.")
-    context.controls.snoozed_until = context.controls.t + 60 * int(given)
+    context.controls.order(snoozed_until=context.controls.t + 60 * int(given))
     await context.reply(f"No nudges for {int(given)} min. !resume ends that sooner.")
 
 
 async def pause(context: Context) -> None:
-    context.controls.source.pause(True)
+    context.controls.order(paused=True)
     await context.reply("Paused. Nothing is measured until !resume.")
 
 
 async def resume(context: Context) -> None:
-    context.controls.source.pause(False)
-    context.controls.snoozed_until = -math.inf
+    controls = context.controls
+    controls.order(paused=False, snoozed_until=0.0, resumed=controls.orders.resumed + 1)
     await context.reply("Measuring and nudging again.")
 
 
@@ -79,7 +87,7 @@ async def leave(context: Context) -> None:
     try:
         await context.reply("Leaving. The report follows.")
     finally:
-        context.controls.stop.set()
+        context.controls.order(leaving=True)
 
 
 class Commands:

@@ -3,11 +3,12 @@
 import secrets
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import TypedDict
+from typing import Self, TypedDict
 
 from meetbot.choices import IndexName, SensitivityName, SignalsName
 from meetbot.nudges.nudge import Nudge
 from meetbot.room.talk import Talker
+from meetbot.settings import Settings
 
 UNFINISHED = "it is still running, or was stopped abruptly"
 STOPPED_EARLY = "it was stopped before the end"
@@ -41,6 +42,8 @@ class Meeting:
     sensitivity: SensitivityName
     per_person: bool = False
     id: str = field(default_factory=lambda: secrets.token_hex(4))
+    owner: str | None = None
+    """The host who invited the bot through a service, such as "slack:U012AB3CD"."""
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     """When meetbot began to read it."""
     held: datetime | None = None
@@ -61,6 +64,15 @@ class Meeting:
     nudges: list[Nudge] = field(default_factory=list)
     deliveries: dict[Nudge, str] = field(default_factory=dict)
     """What became of each nudge of a live meeting, such as "sent by Slack"."""
+    ratings: dict[str, bool] = field(default_factory=dict)
+    """By a nudge's key, whether the host found it helpful."""
+    taken_over: bool = field(default=False, compare=False)
+    """Whether this process is carrying on what another began. It is not stored."""
+
+    @classmethod
+    def read_with(cls, settings: Settings, title: str, live: bool) -> Self:
+        measures = settings.signals, settings.index, settings.sensitivity, settings.per_person
+        return cls(settings.title or title, live, *measures, facts={"detector": settings.detector})
 
     @property
     def when(self) -> datetime:

@@ -5,14 +5,14 @@ import contextlib
 import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from threading import Event
 
 from meetbot.calls.visit import Visit
 from meetbot.channels.delivery import NUDGE_PATIENCE, Delivery
-from meetbot.commands import Commands, Context, Controls
+from meetbot.commands import Commands, Context, Controls, Orders
 from meetbot.errors import MeetbotError
 from meetbot.events import Events
-from meetbot.individuals.names import mark
 from meetbot.meeting import STOPPED_EARLY, Meeting
 from meetbot.nudges.nudge import Nudge
 from meetbot.nudges.policy import Policy
@@ -31,9 +31,14 @@ GIVE_UP_WITHOUT_GALLERY = 1800.0
 _HOST = Person("", "", host=True)
 
 
+class Abandoned(MeetbotError):  # noqa: N818
+    """The meeting is no longer this process's to save or report."""
+
+
 class Run:
     def __init__(
         self,
+        meeting: Meeting,
         source: Source,
         settings: Settings,
         events: Events,
@@ -41,25 +46,16 @@ class Run:
         delivery: Delivery,
         store: Store,
     ) -> None:
-        self._source, self._settings, self._events = source, settings, events
+        self.meeting, self._source, self._settings, self._events = meeting, source, settings, events
         self._commands, self._delivery = commands, delivery
         self.loop, self.stop = asyncio.get_running_loop(), Event()
-        self.meeting = Meeting(
-            settings.title or source.title,
-            source.live,
-            settings.signals,
-            settings.index,
-            settings.sensitivity,
-            settings.per_person,
-            facts={"detector": settings.detector, "read_labels": source.needs_labels(settings)},
-        )
-        for name in settings.exclude:
-            mark(self.meeting, name)
-        self._recorder = Recorder(self.meeting, store)
-        self._controls = Controls(source, self.stop)
+        self.controls, self._followed = Controls(Orders()), Orders()
+        self._recorder = Recorder(meeting, store)
         self._policy = Policy(settings.sensitivity, settings.index, source.live)
+        for reading in store.readings(meeting) if meeting.taken_over else ():
+            self._policy.consider(reading)  # so that what has been said is not said again
         self._tasks: set[asyncio.Task[None]] = set()
-        self._gallery_at = 0.0
+        self._gallery_at, self._abandoned = 0.0, False
 
     async def __call__(self) -> Meeting:
         meeting, source = self.meeting, self._source
@@ -69,27 +65,49 @@ class Run:
             if self._delivery.report_readers:
                 meeting.facts["report_to"] = self._delivery.report_readers
         try:
-            async with contextlib.aclosing(self._steps()) as steps:
-                async for step in steps:
-                    await self._take(step)
-            stopped_early = self.stop.is_set() and not source.live
-            meeting.partial = STOPPED_EARLY if stopped_early else source.damage
-            if not stopped_early:
-                meeting.duration = source.duration or meeting.duration
+            await self._read()
+        except MeetbotError as error:
+            if not meeting.taken_over or self.controls.latest:
+                raise
+            meeting.partial = "meetbot could not get back in"  # what it had read is still reported
+            log.warning("%s", error)
         finally:
-            if self._controls.latest:
+            if (self.controls.latest or meeting.taken_over) and not self._abandoned:
                 self._recorder.finish()
-        if not self._controls.latest:
+        if self._abandoned:
+            raise Abandoned(f"Meeting {meeting.id} has been erased, or taken over.")
+        if not (self.controls.latest or meeting.taken_over):
             raise MeetbotError(
                 f"{meeting.title} was stopped before its first frame, so nothing was kept."
             )
         await asyncio.gather(*self._tasks)
         if "report_to" in meeting.facts:
-            report = self._recorder.report()
-            page = await asyncio.to_thread(report.render, "html")
-            await self._delivery.report(f"meetbot-{meeting.id}.html", page.encode(), report.summary)
+            await self._delivery.report(self._recorder.report())
         await self._events.emit("on_end", meeting)
         return meeting
+
+    async def _read(self) -> None:
+        meeting, source = self.meeting, self._source
+        async with contextlib.aclosing(self._steps()) as steps:
+            async for step in steps:
+                if not self._abandoned:
+                    await self._take(step)
+        stopped_early = self.stop.is_set() and not source.live
+        meeting.partial = STOPPED_EARLY if stopped_early else source.damage
+        if not stopped_early:
+            meeting.duration = source.duration or meeting.duration
+
+    def abandon(self) -> None:
+        """Stop, and save nothing more."""
+        self._abandoned = True
+        self.stop.set()
+
+    def follow_orders(self) -> None:
+        orders, before, self._followed = self.controls.orders, self._followed, self.controls.orders
+        if (orders.paused, orders.resumed) != (before.paused, before.resumed):
+            self._source.pause(orders.paused)
+        if orders.leaving:
+            self.stop.set()
 
     async def answer(self, text: str) -> str:
         """Obey a command that is known to be the host's, with or without its "!"."""
@@ -115,9 +133,11 @@ class Run:
                 thread.submit(steps.close)
 
     async def _take(self, step: Step) -> None:
-        meeting, reading, controls = self.meeting, step.reading, self._controls
+        meeting, reading, controls = self.meeting, step.reading, self.controls
         is_first, controls.latest = not controls.latest, reading
         if is_first:
+            if meeting.live and not meeting.taken_over:  # its clock starts now, not in the lobby
+                meeting.started = datetime.now(UTC)
             await self._events.emit("on_start", meeting)
         self._recorder.add(step)
         await self._events.emit("on_reading", meeting, reading)
@@ -127,7 +147,7 @@ class Run:
 
         nudges = self._policy.consider(reading)
         meeting.nudges += nudges
-        snoozed = reading.t < controls.snoozed_until
+        snoozed = reading.t < controls.orders.snoozed_until
         meeting.deliveries |= dict.fromkeys(nudges if snoozed else (), SNOOZED)
         self._recorder.save() if nudges else self._recorder.save_if_due()
         for nudge in () if snoozed else nudges:
@@ -148,11 +168,17 @@ class Run:
 
     async def _obey(self, line: ChatLine, reply: Callable[[str], Awaitable[None]]) -> None:
         name, from_host = line.command or "", line.sender.host
+
+        async def act_and_reply(text: str) -> None:
+            self.follow_orders()
+            await reply(text)
+
         if self._commands.allows(name, from_host):
             words = " ".join(line.text.split()[1:])
             await self._commands.obey(
-                name, Context(self.meeting, words, from_host, reply, self._controls)
+                name, Context(self.meeting, words, from_host, act_and_reply, self.controls)
             )
+            self.follow_orders()
         elif from_host:
             await reply(f"The commands are {self._commands.listed}.")
 
@@ -164,5 +190,6 @@ class Run:
         await self._obey(line, reply)
 
     async def _send(self, nudge: Nudge) -> None:
-        self.meeting.deliveries[nudge] = await self._delivery.nudge(nudge)
-        self._recorder.save()
+        self.meeting.deliveries[nudge] = await self._delivery.nudge(self.meeting, nudge)
+        if not self._abandoned:
+            self._recorder.save()

@@ -9,6 +9,7 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
+    SecretStr,
     TypeAdapter,
     ValidationError,
     model_validator,
@@ -40,6 +41,18 @@ def _honest(name: str) -> str:
     if "bot" not in name.casefold() or not name.isprintable():
         raise ValueError('it must have "bot" in it, so that nobody takes it for a person')
     return name
+
+
+def _postgresql(url: SecretStr) -> SecretStr:
+    if not re.match(r"postgres(ql)?://", url.get_secret_value()):
+        raise ValueError("write it as postgresql://USER:PASSWORD@HOST/NAME")
+    return url
+
+
+def _origin(url: str) -> str:
+    if not re.fullmatch(r"https?://[^/\s@?#]+/?", url, re.IGNORECASE):
+        raise ValueError("write it as https://HOST or http://HOST:PORT, with no path")
+    return url.rstrip("/").lower()
 
 
 def _names(value: object) -> list[object]:
@@ -89,6 +102,18 @@ class Settings(BaseSettings):
     )
     keep_days: int | None = Field(None, ge=1, le=36500, description="When meetings are erased")
     lobby_minutes: float = Field(10, gt=0, le=240, description="How long to wait to be let in")
+    most_meetings: int = Field(4, ge=1, le=1000, description="How many `serve` takes at once")
+    database: Annotated[SecretStr, AfterValidator(_postgresql)] | None = Field(
+        None, description="A PostgreSQL address, for several machines"
+    )
+    secret: SecretStr | None = Field(
+        None, min_length=32, description="What those machines seal links and sign tokens with"
+    )
+    dashboard_host: str = Field("127.0.0.1", description="The address to listen on")
+    dashboard_port: int = Field(8738, ge=0, le=65535, description="The port to listen on")
+    dashboard_url: Annotated[str, AfterValidator(_origin)] | None = Field(
+        None, description="The address by which others reach the dashboard"
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -151,10 +176,12 @@ def _validated(
     except ValidationError as error:
         # Never the offending value: it may be a token.
         problem = error.errors()[0]
-        name = f"{prefix}{problem['loc'][0]}" if problem["loc"] else prefix.rstrip(".")
+        inner = problem["loc"][1:2] if problem["type"] in ("missing", "extra_forbidden") else ()
+        name = (prefix + ".".join(map(str, (*problem["loc"][:1], *inner)))).rstrip(".")
         cause = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "extra_forbidden":
-            cause = f"there is no such setting. Use one of {', '.join(kind.model_fields)}"
+            known = "" if inner else f". Use one of {', '.join(kind.model_fields)}"
+            cause = f"there is no such setting{known}"
         raise MeetbotError(
             f"Bad setting{' ' + name if name else 's'}: {cause}. Check the command's options, "
             f"MEETBOT_ variables and {home() / FILE_NAME}."
@@ -182,10 +209,10 @@ def load_plugin_settings(name: str, kind: type[_AnySettings]) -> _AnySettings:
     return _validated(kind, _table(_file_values(), name), {}, f"{name}.")
 
 
-def save_setting(key: str, value: object) -> None:
+def save_setting(key: str, value: object, table: str | None = None) -> None:
     """Change one setting in the file, keeping its other lines and comments."""
     import tomlkit
 
     document = tomlkit.parse(_file_text())
-    document[key] = value
+    (document.setdefault(table, {}) if table else document)[key] = value
     replace_file(FILE_NAME, tomlkit.dumps(document))

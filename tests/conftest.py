@@ -1,6 +1,7 @@
 import asyncio
 import os
 import shutil
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
@@ -18,6 +19,8 @@ from meetbot_train.fer import data_folder
 from tests.support.calls import routes
 from tests.support.calls.room import LoopbackRoom
 from tests.support.needs import need
+from tests.support.postgres import Postgres, find_postgres
+from tests.support.service import Service
 from tests.support.slack import LoopbackSlack
 from tests.support.xvfb import Xvfb
 
@@ -79,9 +82,8 @@ def dip_video(tmp_path_factory):
 @pytest.fixture
 def slack(monkeypatch):
     with LoopbackSlack() as server:
-        monkeypatch.setenv("MEETBOT_SLACK_API_URL", server.url)
-        monkeypatch.setenv("MEETBOT_SLACK_TOKEN", server.TOKEN)
-        monkeypatch.setenv("MEETBOT_SLACK_USER", server.HOST)
+        for name, value in server.environment().items():
+            monkeypatch.setenv(name, value)
         yield server
 
 
@@ -138,3 +140,35 @@ def attend(room, monkeypatch):
 
     run.terminal, run.readings, run.ask = [], [], ask
     return run
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    need(find_postgres(), "PostgreSQL and the postgres extra")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(postgres_server, monkeypatch):
+    """An empty database, which meetbot is set to use."""
+    url = postgres_server.create(f"test_{uuid.uuid4().hex}")
+    monkeypatch.setenv("MEETBOT_DATABASE", url)
+    monkeypatch.setenv("MEETBOT_SECRET", "a secret that all the machines share")
+    return url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_database(request):
+    return request.param == "postgres" and request.getfixturevalue("postgres")
+
+
+@pytest.fixture
+def service(slack, tmp_path, monkeypatch):
+    """Starts `meetbot serve` and workers as processes, beside the loopback Slack."""
+    for name, value in slack.environment(serving=True).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("MEETBOT_EU_WORK_OR_SCHOOL", "true")
+    with Service(slack, tmp_path) as running:
+        yield running
+    print(running.output)

@@ -33,6 +33,8 @@ class MeetCall(Call):
     def __init__(self, path: str, settings: MeetSettings) -> None:
         self.title = f"Google Meet {path.removeprefix('lookup/')}"
         self._url, self._table = f"{settings.url}/{path}?hl=en", Table.load("meet", settings.table)
+
+    def check(self) -> None:
         check_browser()
 
     def connect(self, name: str) -> Connection:

@@ -43,7 +43,9 @@ def read_invitation(invitation: Invitation) -> ZoomMeeting | None:
             return ZoomMeeting(_digits(numbered[1]), "", *secrets)
         if personal := _PERSONAL.fullmatch(link.path):
             return ZoomMeeting(0, personal[1].lower(), *secrets)
-    bare = re.fullmatch(rf"\s*({_NUMBER})\s*", invitation.text)
+    bare = re.fullmatch(
+        rf"\s*({_NUMBER})\s*", invitation.text.replace(written[0] if written else "", "")
+    )
     # Other platforms' invitations also say "Meeting ID".
     labelled = not invitation.links and re.search(
         rf"(?i)\bmeeting id:\s*({_NUMBER})(?! ?\d)", invitation.text

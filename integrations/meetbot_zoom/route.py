@@ -19,13 +19,15 @@ class SdkCall(Call):
     private_chat = True
 
     def __init__(self, meeting: ZoomMeeting, settings: ZoomSettings) -> None:
-        if not find_spec("zoom_meeting_sdk"):
+        self.title, self.most_streams = meeting.title, settings.streams
+        self._meeting, self._settings = meeting, settings
+
+    def check(self) -> None:
+        if not (find_spec("zoom_meeting_sdk") and find_spec("jwt")):
             raise MeetbotError(
                 "Zoom's SDK is not installed. On x86-64 Linux, install meetbot with the extra "
                 '"zoom". Elsewhere, pass --browser.'
             )
-        self.title, self.most_streams = meeting.title, settings.streams
-        self._meeting, self._settings = meeting, settings
 
     def connect(self, name: str) -> Connection:
         from meetbot_zoom.connection import SdkConnection
@@ -40,7 +42,6 @@ class WebCall(Call):
     def __init__(self, meeting: ZoomMeeting, settings: ZoomSettings) -> None:
         if not meeting.number:
             raise MeetbotError("The web client cannot take a personal link. Give the meeting's ID.")
-        check_browser()
         self.title, self._meeting = meeting.title, meeting
         secrets = {"pwd": meeting.passcode, "tk": meeting.registration}
         query = urlencode(
@@ -48,6 +49,9 @@ class WebCall(Call):
         )
         self._url = f"{settings.web_url}/wc/{meeting.number}/join?{query}"
         self._table = Table.load("zoom", settings.table)
+
+    def check(self) -> None:
+        check_browser()
 
     def connect(self, name: str) -> Connection:
         from meetbot_browser.connection import BrowserConnection, Site

@@ -71,6 +71,9 @@ class Call(ABC):
     caveat: str | None = None
     """Told to the host before joining."""
 
+    def check(self) -> None:  # noqa: B027
+        """Raise MeetbotError if this machine lacks something that joining needs."""
+
     @abstractmethod
     def connect(self, name: str) -> Connection:
         """Begin to join under this name."""

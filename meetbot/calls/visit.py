@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Generator
+from datetime import UTC, datetime
 from threading import Event
 from time import monotonic
 
@@ -12,6 +13,7 @@ from meetbot.calls.rotation import Rotation
 from meetbot.consent.gate import Gate
 from meetbot.errors import MeetbotError
 from meetbot.geometry import Box
+from meetbot.individuals.readings import SPAN
 from meetbot.meeting import Meeting
 from meetbot.people import ChatLine
 from meetbot.room.reading import Gap
@@ -41,11 +43,20 @@ class Visit(Source):
         self._began: float | None = None
         self._outside_since = self._leave_at = 0.0
         self._last_t = -1.0
+        self._taken_over: Meeting | None = None
         self._candidates: list[str] = []
         self._progress = ""
 
     def describe(self, meeting: Meeting) -> None:
         self._gate.count_notices_in(meeting.facts)
+        self._taken_over = meeting if meeting.taken_over else None
+
+    def _time_already_gone(self) -> float:
+        """A meeting that is taken over keeps its clock, and skips to a span with no rows yet."""
+        if not (meeting := self._taken_over):
+            return 0.0
+        elapsed = (datetime.now(UTC) - meeting.started).total_seconds()
+        return max(elapsed, (meeting.duration // SPAN + 1) * SPAN + 1)
 
     def pause(self, paused: bool) -> None:
         self.paused = paused
@@ -110,7 +121,16 @@ class Visit(Source):
                 answered_at = now
             if stage is Stage.INSIDE:
                 if self._began is None:
-                    self._began, self._leave_at = now, now + self._patience
+                    self._began, self._leave_at = (
+                        now - self._time_already_gone(),
+                        now + self._patience,
+                    )
+                    if self._taken_over:
+                        yield Frame(
+                            self._time(self._taken_over.duration + 1e-3),
+                            people=(),
+                            gap=Gap.REJOINING,
+                        )
                 self._outside_since = now
                 self._tell(f"Joined {self.title}.")
                 yield self._frame(connection, region, now, self._time(now - self._began))

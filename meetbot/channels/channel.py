@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 
 from meetbot.errors import MeetbotError
+from meetbot.meeting import Meeting
+from meetbot.nudges.nudge import Nudge
 
 
 class ChannelBusy(MeetbotError):  # noqa: N818
@@ -26,6 +28,10 @@ class Channel(ABC):
     async def send(self, text: str) -> None:
         """Deliver one line, as plain text."""
 
+    async def send_nudge(self, meeting: Meeting, nudge: Nudge) -> None:
+        """For a channel that can offer more than the words, such as buttons."""
+        await self.send(nudge.text)
+
     async def send_file(self, name: str, content: bytes, comment: str) -> None:
-        """Deliver a report. Called only if `takes_files` is true."""
+        """Deliver a report or its chart. Called only if `takes_files` is true."""
         raise NotImplementedError

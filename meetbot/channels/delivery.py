@@ -4,17 +4,22 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from meetbot.channels.channel import Channel, ChannelBusy
 from meetbot.errors import MeetbotError
+from meetbot.meeting import Meeting
 from meetbot.nudges.nudge import Nudge
 from meetbot.text import clock
+
+if TYPE_CHECKING:
+    from meetbot.report.report import Report
 
 log = logging.getLogger(__name__)
 
 # Seconds after which to give up. A late nudge would describe a room that has moved on.
-NUDGE_PATIENCE, REPORT_PATIENCE, CHECK_PATIENCE = 30.0, 300.0, 6.0
-FIRST_PAUSE = 1.0
+NUDGE_PATIENCE, REPORT_PATIENCE, CHECK_PATIENCE = 30.0, 1200.0, 6.0
+FIRST_PAUSE, LONGEST_PAUSE = 1.0, 60.0
 
 
 async def attempt(channel: Channel, action: Callable[[], Awaitable[None]], patience: float) -> None:
@@ -28,17 +33,17 @@ async def attempt(channel: Channel, action: Callable[[], Awaitable[None]], patie
         except TimeoutError:
             raise ChannelBusy(f"{channel.name} does not answer. Check the network.") from None
         except ChannelBusy as busy:
-            wait, pause = max(pause, busy.retry_after), 2 * pause
+            wait, pause = max(pause, busy.retry_after), min(2 * pause, LONGEST_PAUSE)
             if loop.time() + wait >= deadline:
                 raise
             await asyncio.sleep(wait)
 
 
 class Delivery:
-    def __init__(self, channels: Iterable[Channel], terminal: Callable[[str], None]) -> None:
+    def __init__(self, channels: Iterable[Channel], terminal: Callable[[str], None] | None) -> None:
         self._channels = [channel for channel in channels if channel.private]
         self._file_channels = [channel for channel in self._channels if channel.takes_files]
-        self.terminal = terminal
+        self._terminal = terminal
 
     @property
     def report_readers(self) -> str:
@@ -53,6 +58,8 @@ class Delivery:
         """A sentence that says where nudges will go."""
         if self._channels:
             return f"Nudges go to {self.names}."
+        if not self._terminal:
+            return "No private channel is set up, so nudges appear only on the dashboard."
         return (
             "No private channel is set up, so nudges appear only in this terminal. "
             "Keep it off any screen that you share."
@@ -66,25 +73,43 @@ class Delivery:
             except ChannelBusy as busy:
                 log.warning("%s", busy)
 
-    async def nudge(self, nudge: Nudge) -> str:
+    async def tell(self, text: str) -> None:
+        await asyncio.gather(
+            *(_try(c, partial(c.send, text), NUDGE_PATIENCE) for c in self._channels)
+        )
+
+    async def nudge(self, meeting: Meeting, nudge: Nudge) -> str:
         """Deliver a nudge, and say what became of it."""
-        tries = (_try(c, partial(c.send, nudge.text), NUDGE_PATIENCE) for c in self._channels)
+        tries = (
+            _try(c, partial(c.send_nudge, meeting, nudge), NUDGE_PATIENCE) for c in self._channels
+        )
         reached = " and ".join(filter(None, await asyncio.gather(*tries)))
         # The terminal may be on a shared screen, so it shows the words only as a last resort.
-        self.terminal(
-            f"{clock(nudge.t)}  {f'Message sent by {reached}.' if reached else nudge.text}"
-        )
+        self._show(f"{clock(nudge.t)}  {f'Message sent by {reached}.' if reached else nudge.text}")
         if reached:
             return f"sent by {reached}"
         failed = f", as {self.names} could not be reached in time" if self._channels else ""
-        return "shown in the terminal" + failed
+        if self._terminal:
+            return "shown in the terminal" + failed
+        return "dropped" + failed if failed else "shown only on the dashboard"
 
-    async def report(self, name: str, content: bytes, comment: str) -> None:
+    async def report(self, report: "Report") -> None:
+        """Its summary, its chart and the page."""
+        if not self._file_channels:
+            return
+        files = await asyncio.to_thread(report.as_files)
         for channel in self._file_channels:
-            self.terminal(f"Sending the report by {channel.name}; Ctrl-C skips this.")
-            upload = partial(channel.send_file, name, content, comment)
-            if await _try(channel, upload, REPORT_PATIENCE):
-                self.terminal(f"Report sent by {channel.name}.")
+            self._show(f"Sending the report by {channel.name}; Ctrl-C skips this.")
+            for number, (name, content) in enumerate(files.items()):
+                upload = partial(channel.send_file, name, content, "" if number else report.summary)
+                if not await _try(channel, upload, REPORT_PATIENCE):
+                    break
+            else:
+                self._show(f"Report sent by {channel.name}.")
+
+    def _show(self, line: str) -> None:
+        if self._terminal:
+            self._terminal(line)
 
 
 async def _try(

@@ -13,6 +13,7 @@ from meetbot.cli.history import compare, list_meetings, trends
 from meetbot.cli.inspect import inspect
 from meetbot.cli.join import join, sign_in
 from meetbot.cli.rights import export, forget
+from meetbot.cli.service import dashboard, init, serve, worker
 from meetbot.cli.stored import rehearse, report
 from meetbot.cli.terminal import INTERRUPTED, LogLines, complain, in_one_line
 from meetbot.cli.watch import watch
@@ -28,7 +29,8 @@ app = typer.Typer(
 for command in (
     *(demo, analyze, watch, join),
     *(report, list_meetings, trends, compare, rehearse, export, forget),
-    *(inspect, doctor, sign_in),
+    *(init, sign_in, serve, worker, dashboard),
+    *(inspect, doctor),
 ):
     app.command("list" if command is list_meetings else None)(command)
 

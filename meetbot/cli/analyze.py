@@ -1,15 +1,16 @@
 """`meetbot analyze` and `meetbot demo`: meetings that are not live."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from meetbot.cli import options
 from meetbot.cli.stored import conclude
-from meetbot.cli.terminal import INTERRUPTED, complain, console, in_one_line, new_bot, say
+from meetbot.cli.terminal import INTERRUPTED, complain, console, in_one_line, new_bot, say, show
 from meetbot.errors import MeetbotError
 from meetbot.text import printable
 
@@ -66,6 +67,22 @@ def _unread(folder: Path) -> Iterator[Path]:
                 yield video
 
 
+def _enqueue(bot: "Bot", recordings: list[dict[str, Any]], as_json: bool) -> int:
+    import asyncio
+
+    from meetbot.service.server import enqueue
+
+    for recording in recordings:
+        if not Path(recording["path"]).is_file():
+            raise MeetbotError(f"{recording['path']} does not exist. Check the path.")
+    for meeting_id, recording in zip(
+        asyncio.run(enqueue(bot, recordings)), recordings, strict=True
+    ):
+        line = f"{recording['path']} will be meeting {meeting_id}."
+        show(json.dumps({"id": meeting_id, "file": recording["path"]}) if as_json else line)
+    return 0
+
+
 def analyze(
     context: typer.Context,
     videos: Annotated[
@@ -74,6 +91,7 @@ def analyze(
     every: options.Every = None,
     as_json: options.Json = False,
     open_page: options.Open = False,
+    queue: Annotated[bool, typer.Option("--queue", help="Leave them to the workers.")] = False,
     transcript: options.Transcript = None,
     chat: options.Chat = None,
     started: options.Started = None,
@@ -98,6 +116,12 @@ def analyze(
             "files beside it."
         )
     paths = [found for path in videos for found in (_unread(path) if path.is_dir() else [path])]
+    if queue:
+        words = {"transcript": transcript, "chat": chat}
+        named = {key: str(path.resolve()) for key, path in words.items() if path}
+        return _enqueue(
+            bot, [{"path": str(p.resolve()), "started": started, **named} for p in paths], as_json
+        )
     sources = [Recording(p, transcript=transcript, chat=chat, started=started) for p in paths]
     return _read_each(bot, sources, as_json, open_page)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from meetbot.cli import options
+from meetbot.cli.service import run_live
 from meetbot.cli.stored import conclude
 from meetbot.cli.terminal import new_bot, say
 from meetbot.errors import MeetbotError
@@ -48,6 +49,7 @@ def join(
     index: options.Index = None,
     detector: options.Detector = None,
     as_json: options.Json = False,
+    dashboard: options.Dashboard = False,
     open_page: options.Open = False,
 ) -> None:
     """Join a Zoom or Google Meet call as a participant, and nudge the host privately."""
@@ -62,7 +64,8 @@ def join(
         say("Type status, snooze, pause, resume or leave here. Enter alone gives the status.")
         threading.Thread(target=_take_commands, args=[bot], daemon=True).start()
 
-    conclude(bot.run(Invitation(" ".join(words), passcode, browser)), open_page, as_json)
+    call = bot.find_call(Invitation(" ".join(words), passcode, browser))
+    conclude(run_live(bot, call, call.title, dashboard), open_page, as_json)
 
 
 def sign_in(

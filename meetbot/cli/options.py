@@ -39,3 +39,4 @@ Started = Annotated[
     str | None,
     Option(metavar="HH:MM:SS", help="When recording began, for a chat timed by the clock."),
 ]
+Dashboard = Annotated[bool, Option("--dashboard", help="Show it live in a web page too.")]

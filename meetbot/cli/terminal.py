@@ -53,11 +53,12 @@ class LogLines(logging.Handler):
         complain(record.getMessage() + cause)
 
 
-def ask_about_the_eu() -> None:
+def ask_about_the_eu(even_without_a_terminal: bool = False) -> None:
     """Once, and only where there is somebody to answer."""
     from meetbot.settings import load_settings, save_setting
 
-    if sys.stdin.isatty() and sys.stderr.isatty() and load_settings().eu_work_or_school is None:
+    can_answer = even_without_a_terminal or (sys.stdin.isatty() and sys.stderr.isatty())
+    if can_answer and load_settings().eu_work_or_school is None:
         in_eu = typer.confirm(EU_QUESTION, default=None, err=True)
         save_setting("eu_work_or_school", in_eu)
         if in_eu:

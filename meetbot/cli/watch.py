@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from meetbot.cli import options
+from meetbot.cli.service import run_live
 from meetbot.cli.stored import conclude
 from meetbot.cli.terminal import console, new_bot, say
 from meetbot.text import clock
@@ -42,6 +43,7 @@ def watch(
     camera_card: Annotated[
         bool, typer.Option("--camera-card", help="Show the notice on a virtual camera.")
     ] = False,
+    dashboard: options.Dashboard = False,
     open_page: options.Open = False,
 ) -> None:
     """Watch the gallery on your screen, and nudge you privately."""
@@ -77,7 +79,8 @@ def watch(
 
     try:
         with showing_card(told) if camera_card else nullcontext():
-            meeting = bot.run(Screen(monitor))
+            screen = Screen(monitor)
+            meeting = run_live(bot, screen, screen.title, dashboard)
     finally:
         view.stop()
     conclude(meeting, open_page)

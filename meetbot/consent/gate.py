@@ -41,7 +41,8 @@ class Gate:
         return None if self._announcer.has_announced else Gap.UNANNOUNCED
 
     def count_notices_in(self, facts: Facts) -> None:
-        facts["notices"], self._announcer.facts = 0, facts
+        facts.setdefault("notices", 0)
+        self._announcer.facts = facts
 
     def host_has_announced(self) -> None:
         self._announcer.leave_it_to_the_host()

@@ -7,3 +7,8 @@ class Nudge(NamedTuple):
     t: float
     kind: Literal["drop", "gap", "monologue"]
     text: str
+
+    @property
+    def key(self) -> str:
+        """Tells it from the meeting's other nudges."""
+        return f"{self.kind}@{self.t:.3f}"

@@ -91,3 +91,8 @@ def as_svgs(report: Report) -> dict[str, str]:
         figure = _figure(report)
         drawn = {n: _saved(figure, w, format="svg", metadata=undated) for n, w in INCHES.items()}
     return {name: "<svg" + svg.decode().partition("<svg")[2] for name, svg in drawn.items()}
+
+
+def as_png(report: Report) -> bytes:
+    with _ONE_AT_A_TIME, mpl.rc_context(STYLE):
+        return _saved(_figure(report), INCHES["wide"], format="png", dpi=130)

@@ -174,6 +174,18 @@ class Report:
         dips, nudges = counted(len(self.dips), "dip"), counted(len(self.meeting.nudges), "nudge")
         return f"{length}: mean index {self.mean_index:.0f} with {self.coverage}; {dips}, {nudges}."
 
+    @property
+    def has_timeline(self) -> bool:
+        return bool(self.readings) and self.meeting.signals != "participation"
+
+    def as_files(self) -> dict[str, bytes]:
+        """By name, for a channel: the chart, if there is one, and then the page."""
+        from meetbot.report.chart import as_png
+
+        name = f"meetbot-{self.meeting.id}"
+        chart = {f"{name}.png": as_png(self)} if self.has_timeline else {}
+        return chart | {f"{name}.html": self.render("html").encode()}
+
     def render(self, form: ReportFormat) -> str:
         if form == "html":
             from meetbot.report.page import as_html

@@ -34,6 +34,7 @@ def as_json(report: Report) -> str:
         "nudges": [
             _rounded(nudge._asdict())
             | {"delivery": meeting.deliveries.get(nudge), "recovered": outcome.recovered}
+            | {"helpful": meeting.ratings.get(nudge.key)}
             for nudge, outcome in report.outcomes.items()
         ],
         "moments": [_rounded(moment._asdict()) for moment in report.moments],

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from meetbot.people import ChatLine, Person, plain_name
-from meetbot.room.reading import Reading
+from meetbot.room.reading import Gap, Reading
 from meetbot.room.talk import Talker
 
 REAL_TURN = 5.0  # less than this from others is a cough or a "yes"
@@ -21,6 +21,7 @@ class Participation:
         self._hears = hears_speakers
         self._talkers: dict[str, Talker] = {}
         self._hands: set[str] = set()
+        self._was_in = False
         self._holder: str | None = None
         self._last_t = self._held_since = self._last_heard = self._others = 0.0
 
@@ -32,7 +33,8 @@ class Participation:
     def add(self, reading: Reading, people: Sequence[Person], chat: Sequence[ChatLine]) -> Reading:
         """The reading with this moment's participation in it."""
         t = reading.t
-        elapsed, self._last_t = min(t - self._last_t, LONGEST_STEP), t
+        elapsed, self._last_t = min(t - self._last_t, LONGEST_STEP) * self._was_in, t
+        self._was_in = reading.gap is not Gap.REJOINING
         for person in people:
             if person.ignored:
                 self._talkers.pop(_voice(person), None)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, Self
 
 import sqlalchemy as sa
@@ -13,6 +14,7 @@ from meetbot.store import schema
 
 FILE_NAME = "meetbot.db"
 WAIT_FOR_OTHERS = 30
+SCHEMA_LOCK = 0x6D656574
 
 
 def in_utc(moment: datetime) -> datetime:
@@ -25,12 +27,38 @@ def _configure(connection: Any, _: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
 
 
+def _postgresql(url: str) -> sa.Engine:
+    try:
+        import psycopg
+    except ImportError:
+        raise MeetbotError(
+            'PostgreSQL needs the extra "postgres". Install meetbot with it.'
+        ) from None
+    try:
+        psycopg.conninfo.conninfo_to_dict(url)
+    except psycopg.Error:  # its message would quote the password
+        raise MeetbotError(
+            "The database's address is malformed. Percent-encode its password."
+        ) from None
+    # Short limits, so that a database that has gone away cannot hold up a meeting for long.
+    connect = partial(psycopg.connect, url, connect_timeout=3, tcp_user_timeout=5000)
+    return sa.create_engine(
+        "postgresql+psycopg://", creator=connect, pool_pre_ping=True, pool_size=2
+    )
+
+
 class Database:
-    def __init__(self) -> None:
-        self.path = private_file(FILE_NAME)
-        url = sa.URL.create("sqlite", database=str(self.path))
-        self._engine = sa.create_engine(url, connect_args={"timeout": WAIT_FOR_OTHERS})
-        sa.event.listen(self._engine, "connect", _configure)
+    """SQLite in meetbot's home, or PostgreSQL at `url`."""
+
+    def __init__(self, url: str | None = None) -> None:
+        self.path = None if url else private_file(FILE_NAME)
+        self._name = str(self.path or "The PostgreSQL database")
+        if url:
+            self.engine = _postgresql(url)
+        else:
+            file = sa.URL.create("sqlite", database=str(self.path))
+            self.engine = sa.create_engine(file, connect_args={"timeout": WAIT_FOR_OTHERS})
+            sa.event.listen(self.engine, "connect", _configure)
         with self.transaction() as connection:
             version = sa.text("SELECT version_num FROM alembic_version")
             versioned = sa.inspect(connection).has_table("alembic_version")
@@ -41,34 +69,45 @@ class Database:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._engine.dispose()
+        self.engine.dispose()
 
     def _migrate(self, connection: sa.Connection) -> None:
         from alembic import command, config, util
 
         settings = config.Config(attributes={"connection": connection})
         settings.set_main_option("script_location", "meetbot.store:migrations")
-        # Takes the write lock first, so that a second meetbot waits and a kill leaves no half.
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        self.lock(connection)
         try:
             command.upgrade(settings, "head")
         except util.CommandError:
             raise MeetbotError(
-                f"{self.path} was written by a newer meetbot. Upgrade meetbot."
+                f"{self._name} was written by a newer meetbot. Upgrade meetbot."
             ) from None
+
+    def lock(self, connection: sa.Connection) -> None:
+        """For a change of schema: a second meetbot waits, and a kill leaves no half."""
+        on_postgresql = f"SELECT pg_advisory_xact_lock({SCHEMA_LOCK})"
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else on_postgresql)
 
     @contextmanager
     def transaction(self, **options: Any) -> Iterator[sa.Connection]:
         try:
-            with self._engine.execution_options(**options).begin() as connection:
+            with self.engine.execution_options(**options).begin() as connection:
                 yield connection
-        except sa.exc.DatabaseError as error:
-            raise MeetbotError(
-                f"{self.path} cannot be used: {error.orig}. What was saved before is kept. "
+        except sa.exc.DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0]
+            remedy = (
                 "Free some disk space, or set MEETBOT_HOME to another folder."
+                if self.path
+                else "Check the database setting and the server."
+            )
+            raise MeetbotError(
+                f"{self._name} cannot be used: {cause}. What was saved before is kept. {remedy}"
             ) from None
 
     def compact(self) -> None:
-        """Rewrite the file, so that nothing deleted lingers in it."""
+        """Rewrite the files that can hold a name, so that nothing deleted lingers in them."""
+        on_postgresql = "VACUUM (FULL, ANALYZE) meetings, people, jobs; VACUUM readings, nudges"
         with self.transaction(isolation_level="AUTOCOMMIT") as connection:
-            connection.exec_driver_sql("VACUUM")
+            for statement in ("VACUUM" if self.path else on_postgresql).split(";"):
+                connection.exec_driver_sql(statement)

@@ -10,6 +10,7 @@ from meetbot.meeting import Meeting
 from meetbot.pipeline import Step
 from meetbot.report.report import Report
 from meetbot.room.reading import Reading
+from meetbot.room.talk import merged
 from meetbot.store import schema
 from meetbot.store.rights import erase_rows
 from meetbot.store.store import Forgotten, Store
@@ -25,19 +26,20 @@ class Recorder:
         self._meeting, self._store = meeting, store
         self._readings: list[Reading] = []
         self._people, self._to_erase = Spans(), set[str]()
-        self._saved_at, self._is_stored, self._warned = 0.0, False, False
+        self._due_at, self._is_stored, self._warned = 0.0, meeting.taken_over, False
+        self._earlier_talk = meeting.talk if meeting.live else []
 
     def add(self, step: Step) -> None:
         meeting = self._meeting
-        meeting.duration, meeting.presenter = step.reading.t, step.presenter
-        meeting.talk = step.talk if meeting.live else meeting.talk
+        meeting.duration, meeting.presenter = step.reading.t, step.presenter or meeting.presenter
+        meeting.talk = merged(self._earlier_talk, step.talk) if meeting.live else meeting.talk
         self._readings.append(step.reading)
         self._people.erase(step.erased)
         self._people.add(step.reading.t, step.people)
         self._to_erase |= step.erased
 
     def save_if_due(self) -> None:
-        if self._to_erase or time.monotonic() - self._saved_at >= SAVE_EVERY:
+        if self._to_erase or time.monotonic() >= self._due_at:
             self.save()
 
     def finish(self) -> None:
@@ -45,7 +47,7 @@ class Recorder:
         self.save()
 
     def save(self) -> None:
-        self._saved_at, meeting = time.monotonic(), self._meeting
+        self._due_at, meeting = time.monotonic() + SAVE_EVERY, self._meeting
         try:
             self._erase()
             self._store.save(meeting, self._readings, self._people.closed, self._is_stored)
@@ -55,7 +57,7 @@ class Recorder:
             # A live meeting cannot be read again, so nudging goes on and saving is retried.
             if not self._warned:
                 log.warning("%s", error)
-            self._warned = True
+            self._warned, self._due_at = True, time.monotonic() + 5 * SAVE_EVERY
         else:
             self._readings, self._people.closed, self._is_stored = [], [], True
 
@@ -71,6 +73,8 @@ class Recorder:
     def report(self) -> Report:
         """Whole even if the last readings could not be saved."""
         store, meeting = self._store, self._meeting
+        for stored in store.meetings(schema.meetings.c.id == meeting.id):
+            meeting.ratings = stored.ratings
         readings = store.readings(meeting) + self._readings
         return Report(
             meeting, readings, store.people(meeting) + self._people.closed, store.keep_days

@@ -46,6 +46,7 @@ def export_meeting(store: Store, meeting: Meeting) -> str:
         "talk": [talker._asdict() for talker in meeting.talk],
         "nudges": [n._asdict() | {"delivery": meeting.deliveries.get(n)} for n in meeting.nudges],
         "deliveries": None,
+        "taken_over": None,
         "readings": [_without_blanks(reading._asdict()) for reading in store.readings(meeting)],
         "people": [_without_blanks(reading._asdict()) for reading in store.people(meeting)],
     }

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = sa.MetaData()
 
@@ -22,6 +22,7 @@ meetings = sa.Table(
     sa.Column("duration", sa.Double, nullable=False),
     sa.Column("partial", sa.String),
     sa.Column("per_person", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("owner", sa.String, index=True),
     sa.Column("held", sa.DateTime(timezone=True)),
     sa.Column("fingerprint", sa.String),
     *(sa.Column(n, sa.JSON, nullable=False, server_default="{}") for n in ("files", "facts")),
@@ -62,6 +63,26 @@ people = sa.Table(
     sa.Column("t", sa.Double, primary_key=True),
     *(sa.Column(name, sa.Double, nullable=False) for name in ("score", "engaged")),
     sa.Column("understanding", sa.Double),
+)
+
+ratings = sa.Table(
+    "ratings",
+    metadata,
+    _meeting_key(),
+    sa.Column("nudge", sa.String, primary_key=True),
+    sa.Column("helpful", sa.Boolean, nullable=False),
+)
+
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    sa.Column("id", sa.String, primary_key=True),
+    sa.Column("owner", sa.String),
+    *(sa.Column(name, sa.String, nullable=False) for name in ("title", "progress")),
+    sa.Column("orders", sa.JSON, nullable=False),
+    sa.Column("attempt", sa.Integer, nullable=False),
+    sa.Column("ended", sa.Boolean, nullable=False),
+    sa.Column("beat", sa.DateTime(timezone=True), nullable=False),
 )
 
 optouts = sa.Table(

@@ -50,8 +50,12 @@ class Store(Database):
     """Opening it erases what is past the retention period."""
 
     def __init__(self, settings: Settings | None = None) -> None:
-        self.keep_days = (settings or load_settings()).keep_days
-        super().__init__()
+        settings = settings or load_settings()
+        self.keep_days = settings.keep_days
+        super().__init__(settings.database.get_secret_value() if settings.database else None)
+        self.apply_retention()
+
+    def apply_retention(self) -> None:
         if self.keep_days:
             self.forget(schema.meetings.c.started < datetime.now(UTC) - timedelta(self.keep_days))
 
@@ -88,8 +92,13 @@ class Store(Database):
         query = schema.meetings.select().where(*where).order_by(sa.desc("started")).limit(limit)
         with self.transaction() as connection:
             found = {row.id: Meeting(**row._asdict()) for row in connection.execute(query)}
-            theirs = schema.nudges.c.meeting.in_(query.with_only_columns(schema.meetings.c.id))
-            told = connection.execute(schema.nudges.select().where(theirs).order_by("t")).all()
+            ids = query.with_only_columns(schema.meetings.c.id)
+            told, rated = (
+                connection.execute(
+                    table.select().where(table.c.meeting.in_(ids)).order_by(*table.primary_key)
+                ).all()
+                for table in (schema.nudges, schema.ratings)
+            )
         for meeting in found.values():
             meeting.started = in_utc(meeting.started)
             meeting.held = meeting.held and in_utc(meeting.held)
@@ -99,6 +108,8 @@ class Store(Database):
             found[row.meeting].nudges.append(nudge)
             if row.delivery:
                 found[row.meeting].deliveries[nudge] = row.delivery
+        for row in (row for row in rated if row.meeting in found):
+            found[row.meeting].ratings[row.nudge] = row.helpful
         return list(found.values())
 
     def meeting(self, meeting_id: str | None = None) -> Meeting:
@@ -123,22 +134,34 @@ class Store(Database):
             index, scored, tiles = connection.execute(query).one()
         return Overview(meeting, index, scored and Reading(0, round(tiles), round(scored)).coverage)
 
-    def _rows(self, table: sa.Table, fields: Sequence[str], meeting: Meeting) -> Sequence[Any]:
+    def _rows(
+        self, table: sa.Table, fields: Sequence[str], meeting: Meeting, since: float = 0
+    ) -> Sequence[Any]:
         query = sa.select(*(table.c[name] for name in fields)).filter_by(meeting=meeting.id)
         with self.transaction() as connection:
-            return connection.execute(query.order_by(*table.primary_key)).all()
+            return connection.execute(
+                query.where(table.c.t >= since).order_by(*table.primary_key)
+            ).all()
 
-    def readings(self, meeting: Meeting) -> list[Reading]:
+    def readings(self, meeting: Meeting, since: float = 0) -> list[Reading]:
         return [
             row._replace(
                 gap=row.gap and Gap(row.gap), expression=row.expression and tuple(row.expression)
             )
-            for row in map(Reading._make, self._rows(schema.readings, Reading._fields, meeting))
+            for row in map(
+                Reading._make, self._rows(schema.readings, Reading._fields, meeting, since)
+            )
         ]
 
     def people(self, meeting: Meeting) -> list[PersonReading]:
         rows = self._rows(schema.people, PersonReading._fields, meeting)
         return list(map(PersonReading._make, rows))
+
+    def rate(self, meeting: Meeting, nudge: Nudge, helpful: bool) -> None:
+        which = {"meeting": meeting.id, "nudge": nudge.key}
+        with self.transaction() as connection:
+            connection.execute(schema.ratings.delete().filter_by(**which))
+            connection.execute(schema.ratings.insert(), which | {"helpful": helpful})
 
     def forget(self, *where: sa.ColumnElement[bool]) -> int:
         """Erase meetings and their saved reports, and say how many."""
@@ -146,7 +169,8 @@ class Store(Database):
             doomed = connection.scalars(sa.select(schema.meetings.c.id).where(*where)).all()
             for meeting_id in doomed:
                 remove_pages(meeting_id)
-                connection.execute(schema.meetings.delete().filter_by(id=meeting_id))
+                for table in (schema.meetings, schema.jobs):
+                    connection.execute(table.delete().filter_by(id=meeting_id))
         if doomed:
             self.compact()
         return len(doomed)

@@ -43,6 +43,7 @@ Find your local number: https://school.zoom.us/u/abc"""
         "https://eur01.safelinks.protection.outlook.com/?url=https%3A%2F%2Fzoom.us%2Fj%2F"
         "84512345678%3Fpwd%3Da1.B&data=05",
         "Meeting ID: 845 1234 5678\r\nPasscode: a1.B",
+        "845 1234 5678 passcode: a1.B",
         EMAIL,
     ],
 )

@@ -23,7 +23,7 @@ class Flaky(Channel):
 
 def deliver(*channels):
     terminal = []
-    outcome, seconds = run_on_fake_clock(Delivery(channels, terminal.append).nudge(NUDGE))
+    outcome, seconds = run_on_fake_clock(Delivery(channels, terminal.append).nudge(None, NUDGE))
     return outcome, seconds, terminal
 
 

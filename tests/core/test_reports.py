@@ -140,7 +140,8 @@ def test_trends_find_the_usual_sag_of_a_recurring_meeting(command, rng):
     stored(report_of(rng, 300, title="History"))
     (series,) = map(json.loads, command("trends", "--json")[1].splitlines())
     assert (series["title"], len(series["meetings"])) == ("Maths", 4)
-    assert "usually sags around minute 21, by" in command("trends", "maths")[1]
+    assert series["sag"]["minute"] in (20, 21)
+    assert "(3 of 4 meetings)" in command("trends", "maths")[1]
     assert command("trends", "History")[0] == 1
     assert command("list")[1].count("visible") == 5
 

@@ -2,11 +2,13 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from meetbot import MeetbotError, Meeting, Nudge, Reading
+from meetbot.consent.optouts import OptOuts
+from meetbot.individuals.readings import PersonReading
+from meetbot.people import Person
 from meetbot.report.report import Report
 from meetbot.room.reading import Gap
 from meetbot.store import schema
@@ -22,7 +24,7 @@ def meeting(title="Weekly"):
     return Meeting(title, True, "expression", "attention", "normal")
 
 
-def test_a_meeting_comes_back_as_it_was_saved():
+def test_a_meeting_comes_back_as_it_was_saved(either_database):
     first, second = meeting("Robert'); DROP TABLE meetings;--"), meeting()
     with Store() as store:
         store.save(first, READINGS[:1])
@@ -36,11 +38,8 @@ def test_a_meeting_comes_back_as_it_was_saved():
         Report.load("%")
 
 
-def test_the_migrations_build_the_schema():
-    with (
-        Store() as store,
-        sa.create_engine(f"sqlite:///{store.path}", poolclass=sa.NullPool).connect() as connection,
-    ):
+def test_the_migrations_build_the_schema(either_database):
+    with Store() as store, store.transaction() as connection:
         context = MigrationContext.configure(connection)
         assert compare_metadata(context, schema.metadata) == []
         assert context.get_current_revision() == schema.REVISION
@@ -60,10 +59,38 @@ def test_a_newer_or_damaged_database_is_refused_and_left_alone():
 
 
 @pytest.mark.parametrize("readings", [[], READINGS[:1], READINGS])
-def test_a_title_stays_text_in_every_report(readings, command):
+def test_a_title_stays_text_in_every_report(readings, command, either_database):
     titled = meeting("=1+1 <script>[red]\x1b[2J")
     with Store() as store:
         store.save(titled, readings)
     assert "=1+1 &lt;script&gt;" in command("report")[1]
     assert "=1+1" not in command("report", "--format", "csv")[1]
     assert "<script>[red] [2J" in command("rehearse")[1]
+
+
+def test_listing_rating_opting_out_and_forgetting(either_database, command, monkeypatch):
+    kept, erased = meeting("Kept"), meeting("Erased")
+    kept.nudges = [Nudge(1.5, "drop", "Try a question.")]
+    people = [PersonReading(name, 0, 50, 1) for name in ("Guest One", "Guest Two")]
+    with Store() as store:
+        for one in (kept, erased):
+            store.save(one, READINGS, people)
+        for helpful in (True, False):
+            store.rate(kept, kept.nudges[0], helpful)
+        OptOuts(store, "A call").choose(Person("1", "Guest One"), out=True)
+        assert OptOuts(store, "A call").covers(Person("2", "guest one"))
+    monkeypatch.setenv("MEETBOT_KEEP_DAYS", "1")
+    assert command("forget", erased.id)[0] == command("forget", "--person", "guest two")[0] == 0
+    assert "81  3 of 4 visible         1  Kept" in command("list")[1]
+    assert "You found it not helpful" in command("report")[1]
+    with Store() as store, store.transaction() as connection:
+        assert [row.name for row in connection.execute(schema.people.select())] == ["Guest One"]
+
+
+@pytest.mark.parametrize(
+    "url", ["postgresql://u:hunter2@127.0.0.1:{}/x", "postgres://u:hunter2%zz@/"]
+)
+def test_a_database_out_of_reach_is_told_without_its_password(postgres, command, monkeypatch, url):
+    monkeypatch.setenv("MEETBOT_DATABASE", url.format(postgres.rpartition(":")[2].split("/")[0]))
+    status, _, err = command("list")
+    assert (status, err.count("\n"), "hunter2" in err) == (1, 1, False)

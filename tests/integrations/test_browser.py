@@ -41,7 +41,7 @@ def test_a_dip_reaches_slack_and_never_the_rooms_chat(room, attend, slack, data,
     assert [line[:13] for line in others] == ["Opt-out noted"] * (route == "meet")
     assert room.happened("view") == [{"kind": "view", "full": True}]
     assert room.happened("knock")[0].get("passcode", PASSCODE) == PASSCODE
-    assert len(slack.files) == 1
+    assert len(slack.files) == 2
 
 
 @ON_MEET

@@ -36,10 +36,12 @@ def test_watching_a_screen_sends_a_direct_message_and_then_the_report(
     status, out, err = command("watch", "--signals", "behaviour")
 
     assert status == 0
-    (message,), (report,) = slack.messages, slack.files
+    (message,), (chart, report) = slack.messages, slack.files
     assert message["channel"] == report["channel_id"] == slack.DIRECT
     assert "4 of 5 visible people" in message["text"]
     assert slack.calls.index("chat.postMessage") < slack.calls.index("files.getUploadURLExternal")
+    assert chart["content"].startswith(b"\x89PNG")
+    assert "1 dip, 1 nudge" in chart["initial_comment"]
     assert b"sent by Slack" in report["content"]
     assert b"partial:" not in report["content"]
     assert "Message sent by Slack" in err

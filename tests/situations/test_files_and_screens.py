@@ -65,7 +65,7 @@ EVEN = np.arange(0, 20, 0.2)
 def test_17_times_come_from_presentation_timestamps(tmp_path, name, times, options):
     frames, source = frames_of(stamped(tmp_path / name, times, **options))
     assert len(frames) == 20
-    assert all(abs(image[30, 30, 1] / 8 - t) < 0.6 for t, image in frames)
+    assert all(abs(image[30, 30, 1] / 8 - t) < 0.6 for t, image, *_ in frames)
     assert source.duration == pytest.approx(20, abs=1)
     assert source.damage is None
 
@@ -83,7 +83,7 @@ def test_17_the_resolution_may_change_midway(tmp_path, command, second_start):
     (tmp_path / "both.ts").write_bytes(first.read_bytes() + second.read_bytes())
     frames, _ = frames_of(tmp_path / "both.ts")
     assert [frames[0].image.shape[1], frames[-1].image.shape[1]] == [64, 128]
-    assert all(abs(image[30, 30, 1] / 8 - t) < 1 for t, image in frames)
+    assert all(abs(image[30, 30, 1] / 8 - t) < 1 for t, image, *_ in frames)
     assert command("analyze", tmp_path / "both.ts", "--json", "--signals", "behaviour")[0] == 0
 
 
@@ -112,7 +112,7 @@ def audio(path):
     ("make", "cause"),
     [
         (lambda path: None, "does not exist"),
-        (lambda path: path.mkdir(), "is a folder"),
+        (lambda path: path.mkdir(), "holds no video"),
         (lambda path: path.touch(), "is empty"),
         (lambda path: path.write_text("Minutes of the meeting\n" * 99), "is not a video file"),
         (audio, "has only audio"),
@@ -174,7 +174,7 @@ def stored_readings():
 @pytest.mark.parametrize("live", [False, True])
 def test_19_a_full_disk_keeps_what_was_saved(monkeypatch, caplog, live):
     def fill_up(connection, _):
-        connection.execute("PRAGMA max_page_count = 10")
+        connection.execute("PRAGMA max_page_count = 24")
 
     monkeypatch.setattr("meetbot.store.recorder.SAVE_EVERY", 0)
     source = Scripted([np.zeros((64, 64, 3), np.uint8)] * 400, 1, live)

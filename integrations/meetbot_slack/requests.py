@@ -1,0 +1,75 @@
+"""What each slash command and button does."""
+
+import asyncio
+import re
+
+from meetbot import Host, MeetbotError
+from meetbot.channels.delivery import Delivery
+from meetbot.service.desk import Desk
+from meetbot.text import clock, counted, printable
+
+HELP = """/meetbot join LINK: send me to a Zoom or Google Meet call
+/meetbot status: how your room is doing
+/meetbot snooze [MINUTES]: no nudges for a while
+/meetbot pause, resume or leave
+/meetbot report [ID]: your latest report, or that one
+/meetbot list: your meetings
+/meetbot forget ID: erase one for good
+/meetbot dashboard: your own link to the live view
+With several meetings running, put an ID last to choose one."""
+_IN_A_MEETING = ("status", "snooze", "pause", "resume", "leave")
+_ID = re.compile(r"[0-9a-f]{8}", re.IGNORECASE)
+MOST_LISTED = 15
+
+
+def _split(text: str) -> tuple[str, str]:
+    name, rest, *_ = [*text.split(maxsplit=1), "", ""]
+    return name.casefold(), rest.strip()
+
+
+def asks_for_help(text: str) -> bool:
+    return _split(text)[0] not in (*_IN_A_MEETING, "join", "report", "list", "forget", "dashboard")
+
+
+def _listing(desk: Desk, host: Host) -> str:
+    lines = []
+    for meeting, index, coverage in desk.past(host)[:MOST_LISTED]:
+        level = f"index {index:.0f} with {coverage}" if coverage else "no index"
+        lines.append(
+            f"{meeting.id}  {meeting.when.astimezone():%d %b %H:%M}  {printable(meeting.title)}, "
+            f"{clock(meeting.duration)}, {level}, {counted(len(meeting.nudges), 'nudge')}"
+        )
+    return "\n".join(lines) or "You have no meetings yet."
+
+
+async def obey(desk: Desk, host: Host, text: str, delivery: Delivery) -> str | None:
+    name, rest = _split(text)
+    if name == "join":
+        state = await desk.invite(host, rest)
+        return f"Joining {state.title} as meeting {state.id}."
+    if name == "list":
+        return await asyncio.to_thread(_listing, desk, host)
+    if name == "report":
+        await delivery.report(await asyncio.to_thread(desk.report, host, rest or None))
+        return None
+    if name == "forget":
+        if not rest:
+            raise MeetbotError("Say which meeting: /meetbot forget ID. /meetbot list has the IDs.")
+        await asyncio.to_thread(desk.forget, host, rest)
+        return "That meeting is erased. Messages and files in Slack are yours to delete."
+    if name == "dashboard":
+        link = desk.dashboard_link and desk.dashboard_link(host)
+        return f"This link is yours alone, for 30 days: {link}"
+    words = rest.split()
+    meeting_id = words.pop() if words and _ID.fullmatch(words[-1]) else None
+    if words and name != "snooze":  # or a mistyped ID would make it leave every meeting
+        raise MeetbotError("That is not a meeting's ID. /meetbot list has the IDs.")
+    return await desk.command(host, name, " ".join(words), meeting_id)
+
+
+async def press(desk: Desk, host: Host, button: str, value: str, _: Delivery) -> str:
+    meeting_id, _space, nudge = value.partition(" ")
+    if button == "snooze":
+        return await desk.command(host, "snooze", "", meeting_id)
+    await asyncio.to_thread(desk.rate, host, meeting_id, nudge, button == "helpful")
+    return "Thank you. The report will say so."
