@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+JOINING = ("join", "serve", "sign-in")
 
 
 def install(target: str) -> None:
@@ -35,7 +36,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("meetbot needs Python 3.11 or later. Install one and run this with it.")
     first = arguments[0] if arguments else "demo"
     testing = first == "test"
-    install(".[test]" if testing else ".")
+    install(".[test]" if testing else ".[browser]" if first in JOINING else ".")
     if testing:
         os.chdir(ROOT)
         command = ["pytest", *arguments[1:]]

@@ -5,7 +5,7 @@ import numpy as np
 from bench.data import padded
 from meetbot.faces.expression import SIDE, radius
 from meetbot.faces.reader import FaceReader
-from meetbot_train.fer import load_split
+from meetbot_train.sources import load_split
 
 SAMPLE = 400
 

@@ -4,6 +4,6 @@ from typing import Literal
 
 SignalsName = Literal["expression", "behaviour", "participation"]
 IndexName = Literal["attention", "paper"]
-DetectorName = Literal["blazeface", "haar"]
+DetectorName = Literal["blazeface", "haar", "faster-rcnn"]
 SensitivityName = Literal["low", "normal", "high"]
 ReportFormat = Literal["html", "json", "csv"]

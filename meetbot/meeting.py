@@ -9,6 +9,7 @@ from meetbot.choices import IndexName, SensitivityName, SignalsName
 from meetbot.nudges.nudge import Nudge
 from meetbot.room.talk import Talker
 from meetbot.settings import Settings
+from meetbot.text import listed
 
 UNFINISHED = "it is still running, or was stopped abruptly"
 STOPPED_EARLY = "it was stopped before the end"
@@ -28,6 +29,7 @@ class Facts(TypedDict, total=False):
     """What the receipt needs beyond the rest."""
 
     detector: str
+    model: str
     read_labels: bool
     notices: int
     report_to: str
@@ -72,7 +74,10 @@ class Meeting:
     @classmethod
     def read_with(cls, settings: Settings, title: str, live: bool) -> Self:
         measures = settings.signals, settings.index, settings.sensitivity, settings.per_person
-        return cls(settings.title or title, live, *measures, facts={"detector": settings.detector})
+        facts = Facts(detector=settings.detector)
+        if settings.model and settings.signals == "expression":
+            facts["model"] = listed([path.name for path in settings.model])
+        return cls(settings.title or title, live, *measures, facts=facts)
 
     @property
     def when(self) -> datetime:

@@ -13,7 +13,7 @@ from meetbot.channels.delivery import NUDGE_PATIENCE, Delivery
 from meetbot.commands import Commands, Context, Controls, Orders
 from meetbot.errors import MeetbotError
 from meetbot.events import Events
-from meetbot.meeting import STOPPED_EARLY, Meeting
+from meetbot.meeting import STOPPED_EARLY, UNFINISHED, Meeting
 from meetbot.nudges.nudge import Nudge
 from meetbot.nudges.policy import Policy
 from meetbot.people import ChatLine, Person
@@ -65,7 +65,8 @@ class Run:
             if self._delivery.report_readers:
                 meeting.facts["report_to"] = self._delivery.report_readers
         try:
-            await self._read()
+            if meeting.partial == UNFINISHED:  # or else it was taken over after the bot had left
+                await self._read()
         except MeetbotError as error:
             if not meeting.taken_over or self.controls.latest:
                 raise

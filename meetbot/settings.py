@@ -3,6 +3,7 @@
 import re
 import tomllib
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
@@ -55,12 +56,13 @@ def _origin(url: str) -> str:
     return url.rstrip("/").lower()
 
 
-def _names(value: object) -> list[object]:
+def _several(value: object) -> list[object]:
     if isinstance(value, str):
         return [name for name in value.split(";") if name.strip()]
     return list(value) if isinstance(value, list | tuple | set) else [value]
 
 
+_File = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 _Tile = Annotated[int, Field(ge=1, le=100)]
 _Name = Annotated[str, Field(pattern=r"[^\d\s-]")]
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -77,6 +79,10 @@ class Settings(BaseSettings):
     )
     index: Annotated[IndexName, _Word] = Field("attention", description="How people are scored")
     detector: Annotated[DetectorName, _Word] = Field("blazeface", description="The face detector")
+    detector_model: _File | None = Field(None, description="A Faster R-CNN of your own")
+    model: Annotated[tuple[_File, ...], NoDecode, BeforeValidator(_several)] = Field(
+        (), description="Expression models of your own; several are an ensemble"
+    )
     sensitivity: Annotated[SensitivityName, _Word] = Field(
         "normal", description="How soon to nudge"
     )
@@ -200,7 +206,7 @@ def load_settings(**given: Any) -> Settings:
     given = {key: value for key, value in given.items() if value not in (None, ())}
     # Naming one more person must not bring back those whom the file always leaves out.
     layers = saved, EnvSettingsSource(Settings)(), given
-    names = [name for layer in layers for name in _names(layer.get("exclude", ()))]
+    names = [name for layer in layers for name in _several(layer.get("exclude", ()))]
     return _validated(Settings, saved, given | {"exclude": names})
 
 

@@ -11,6 +11,7 @@ import cv2
 from meetbot.cues.cues import Sight, Sighting
 from meetbot.errors import MeetbotError
 from meetbot.faces.expression import ExpressionModel, framed
+from meetbot.faces.landmarks import features
 from meetbot.faces.reader import Face, FaceReader
 from meetbot.geometry import Box, Image
 from meetbot.individuals.labels import Labels
@@ -63,8 +64,10 @@ class Vision:
         self._labels = Labels(settings.exclude) if read_labels else None
         self._threads = min(MOST_THREADS, os.cpu_count() or 1)
         self._pool = ThreadPoolExecutor(self._threads, "meetbot-vision")
-        self._reader = FaceReader(settings.detector)
-        self._expression = ExpressionModel() if settings.signals == "expression" else None
+        self._reader = FaceReader(settings.detector, settings.detector_model)
+        self._expression = (
+            ExpressionModel(settings.model) if settings.signals == "expression" else None
+        )
         self._layout = Layout(self._reader, self._pool)
         self._seating, self.feeds = Seating(), Feeds()
         self._host: Track | None = None
@@ -177,7 +180,9 @@ class Vision:
         cues = {number: face.cues for number, (_, face) in faces.items()}
         if self._expression and faces:
             crops = [framed(picture, face.points) for picture, face in faces.values()]
-            for number, expression in zip(faces, self._expression(crops)[0].tolist(), strict=True):
+            fused = faces.values() if self._expression.uses_geometry else ()
+            ferplus, _ = self._expression(crops, [features(face.points) for _, face in fused])
+            for number, expression in zip(faces, ferplus.tolist(), strict=True):
                 cues[number] = cues[number]._replace(expression=tuple(expression))
         return [
             view._replace(sighting=view.sighting._replace(cues=cues.get(number)))

@@ -58,8 +58,9 @@ async def obey(desk: Desk, host: Host, text: str, delivery: Delivery) -> str | N
         await asyncio.to_thread(desk.forget, host, rest)
         return "That meeting is erased. Messages and files in Slack are yours to delete."
     if name == "dashboard":
-        link = desk.dashboard_link and desk.dashboard_link(host)
-        return f"This link is yours alone, for 30 days: {link}"
+        link = desk.dashboard_link(host) if desk.dashboard_link else ""
+        where = " It works only on meetbot's own machine." * link.startswith("http://127.")
+        return f"This link is yours alone, for 30 days.{where} {link}"
     words = rest.split()
     meeting_id = words.pop() if words and _ID.fullmatch(words[-1]) else None
     if words and name != "snooze":  # or a mistyped ID would make it leave every meeting

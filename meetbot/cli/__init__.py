@@ -12,6 +12,7 @@ from meetbot.cli.doctor import doctor
 from meetbot.cli.history import compare, list_meetings, trends
 from meetbot.cli.inspect import inspect
 from meetbot.cli.join import join, sign_in
+from meetbot.cli.models import evaluate, train
 from meetbot.cli.rights import export, forget
 from meetbot.cli.service import dashboard, init, serve, worker
 from meetbot.cli.stored import rehearse, report
@@ -30,7 +31,7 @@ for command in (
     *(demo, analyze, watch, join),
     *(report, list_meetings, trends, compare, rehearse, export, forget),
     *(init, sign_in, serve, worker, dashboard),
-    *(inspect, doctor),
+    *(inspect, doctor, train, evaluate),
 ):
     app.command("list" if command is list_meetings else None)(command)
 

@@ -102,6 +102,7 @@ def analyze(
     signals: options.Signals = None,
     index: options.Index = None,
     detector: options.Detector = None,
+    model: options.Model = None,
     grid: options.Grid = None,
     region: options.Region = None,
     me: options.Me = None,

@@ -43,6 +43,7 @@ def inspect(
     signals: options.Signals = None,
     index: options.Index = None,
     detector: options.Detector = None,
+    model: options.Model = None,
     grid: options.Grid = None,
     region: options.Region = None,
 ) -> int:

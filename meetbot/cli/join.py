@@ -48,6 +48,7 @@ def join(
     signals: options.Signals = None,
     index: options.Index = None,
     detector: options.Detector = None,
+    model: options.Model = None,
     as_json: options.Json = False,
     dashboard: options.Dashboard = False,
     open_page: options.Open = False,

@@ -40,3 +40,6 @@ Started = Annotated[
     Option(metavar="HH:MM:SS", help="When recording began, for a chat timed by the clock."),
 ]
 Dashboard = Annotated[bool, Option("--dashboard", help="Show it live in a web page too.")]
+Model = Annotated[
+    list[Path] | None, Option(metavar="FILE", help="An expression model. Several are an ensemble.")
+]

@@ -38,6 +38,7 @@ def watch(
     signals: options.Signals = None,
     index: options.Index = None,
     detector: options.Detector = None,
+    model: options.Model = None,
     grid: options.Grid = None,
     me: options.Me = None,
     camera_card: Annotated[

@@ -45,6 +45,8 @@ class OptOuts:
     def choose(self, person: Person, out: bool) -> None:
         if person.id:
             self._choices[person.id] = out
+        elif out:  # it may come from somebody who had opted in, and whose tile is out of view
+            self._choices = {one: True for one, is_out in self._choices.items() if is_out}
         theirs = self._digests_of(person)
         self._keep(self._digests | theirs if out else self._digests - theirs)
 

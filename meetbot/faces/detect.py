@@ -13,6 +13,7 @@ import numpy as np
 import meetbot_models
 from meetbot.choices import DetectorName
 from meetbot.faces.litert import Network, exposed
+from meetbot.faces.rcnn import FasterRcnn
 from meetbot.geometry import Box, Image
 
 
@@ -100,10 +101,13 @@ class Haar(threading.local):
         )
 
 
-def detectors(name: DetectorName) -> list[Detector]:
+def detectors(name: DetectorName, model: Path | None = None) -> list[Detector]:
     """The main detector, then any that may find what it misses."""
     if name == "haar":
         return [Haar()]
+    if name == "faster-rcnn":
+        rcnn = FasterRcnn(model or meetbot_models.FASTER_RCNN)
+        return [lambda picture: distinct([Detection(*found) for found in rcnn(picture)])]
     return [
         BlazeFace(meetbot_models.BLAZEFACE_FULL, 192, [(4, 1)]),
         BlazeFace(meetbot_models.BLAZEFACE_SHORT, 128, [(8, 2), (16, 6)]),

@@ -1,7 +1,6 @@
 """The expression classifier: an int8 ResNet-50 on onnxruntime."""
 
 import math
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,10 +8,13 @@ import cv2
 import numpy as np
 
 import meetbot_models
+from meetbot.errors import MeetbotError
 from meetbot.faces.mesh import OUTER_EYE_CORNERS, Window, tilt_of
+from meetbot.faces.onnx import open_model
 from meetbot.geometry import Floats, Image
 
 SIDE = 48
+HEADS = ["ferplus", "fer2013"]
 # How FER2013 frames a face: medians over its training images, from `python -m bench.framing`.
 SIDE_IN_RADII = 3.27
 CENTRE_BELOW_MIDDLE = 0.07
@@ -35,20 +37,29 @@ def framed(picture: Image, points: Floats) -> Image:
 
 
 class ExpressionModel:
-    """Each call runs on its caller's thread, and several threads may call at once."""
+    """The shipped model, another, or several as an ensemble. Threads may call it at once."""
 
-    def __init__(self, path: Path = meetbot_models.EXPRESSION) -> None:
-        # onnxruntime reports to Microsoft unless this is set before it loads.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
+    def __init__(self, paths: Sequence[Path] = ()) -> None:
+        self._members = []
+        for path in paths or [meetbot_models.EXPRESSION]:
+            model = open_model(path)
+            inputs = [one.name for one in model.get_inputs()]
+            if [one.name for one in model.get_outputs()] != HEADS or inputs[:1] != ["faces"]:
+                raise MeetbotError(f"{path} is no expression model. Give one from `meetbot train`.")
+            self._members.append((model, inputs))
+        self.uses_geometry = any("geometry" in inputs for _, inputs in self._members)
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-
-    def __call__(self, faces: Sequence[Image] | Image) -> tuple[Floats, Floats]:
-        """FER+ and FER2013 probabilities for framed faces."""
-        batch = np.asarray(faces, np.float32)[:, None] / np.float32(255)
-        ferplus, fer2013 = self._session.run(None, {"faces": batch})
+    def __call__(
+        self, faces: Sequence[Image] | Image, geometry: Sequence[Floats] | Floats = ()
+    ) -> tuple[Floats, Floats]:
+        """FER+ and FER2013 probabilities for framed faces: the members' sum, scaled back to 1."""
+        given = {
+            "faces": np.asarray(faces, np.float32)[:, None] / np.float32(255),
+            "geometry": np.asarray(geometry, np.float32),
+        }
+        answers = [
+            model.run(None, {name: given[name] for name in inputs})
+            for model, inputs in self._members
+        ]
+        ferplus, fer2013 = (np.mean(head, axis=0) for head in zip(*answers, strict=True))
         return ferplus, fer2013

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -44,8 +45,8 @@ class Face:
 class FaceReader:
     """Several threads may use one reader at once."""
 
-    def __init__(self, detector: DetectorName = "blazeface") -> None:
-        self.detect, *self._spares = detectors(detector)
+    def __init__(self, detector: DetectorName = "blazeface", model: Path | None = None) -> None:
+        self.detect, *self._spares = detectors(detector, model)
         self._mesh = FaceMesh()
 
     def follow(self, picture: Image, window: Window, fits: int = 3) -> Face | None:

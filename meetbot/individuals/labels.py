@@ -1,5 +1,6 @@
 """Reads the name on each tile of a gallery. Needs the `names` extra."""
 
+import logging
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -10,6 +11,8 @@ import cv2
 from meetbot.errors import MeetbotError
 from meetbot.geometry import Box, Image
 from meetbot.individuals.names import may_fit
+
+log = logging.getLogger(__name__)
 
 STRIP_HEIGHT, STRIP_SHARE, LEAST_STRIP = 96, 0.2, 30
 SURE = 0.8
@@ -40,7 +43,7 @@ class Labels:
         }
         self._engine, self._excluded = RapidOCR(params=options), excluded
         self._known: dict[int, _Known] = {}
-        self.never_found = set(excluded)
+        self.never_found, self._warned = set(excluded), False
 
     def read(self, picture: Image) -> str | None:
         """The text at the bottom left, where Zoom, Meet and Teams all put the name."""
@@ -74,6 +77,12 @@ class Labels:
         }
         self.never_found -= {given for given, tiles in theirs.items() if tiles}
         doubtful = set() if all(theirs.values()) else {t for t, name in names.items() if not name}
+        if 2 * len(doubtful) > len(names) and not self._warned:
+            self._warned = True
+            log.warning(
+                "Most tiles show no name, and any of them may be somebody excluded, so they are "
+                "left out. Have the meeting always show names."
+            )
         return doubtful.union(*theirs.values())
 
 

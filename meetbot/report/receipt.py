@@ -9,7 +9,7 @@ from meetbot.text import counted, listed
 if TYPE_CHECKING:
     from meetbot.report.report import Report
 
-_DETECTORS = {"blazeface": "BlazeFace", "haar": "Viola-Jones"}
+_DETECTORS = {"blazeface": "BlazeFace", "haar": "Viola-Jones", "faster-rcnn": "Faster R-CNN"}
 
 
 def _models(meeting: Meeting) -> str:
@@ -19,7 +19,8 @@ def _models(meeting: Meeting) -> str:
     models = [
         f"{detector} to find faces" if detector else "A face detector",
         "MediaPipe Face Mesh for head direction and eye opening",
-        *["a ResNet-50 for facial expression"] * (meeting.signals == "expression"),
+        *[f"{meeting.facts.get('model', 'a ResNet-50')} for facial expression"]
+        * (meeting.signals == "expression"),
         *["RapidOCR for the names on tiles"] * meeting.facts.get("read_labels", False),
     ]
     return f"{'; '.join(models)}. All ran on the machine that ran meetbot."

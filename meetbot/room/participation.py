@@ -36,7 +36,7 @@ class Participation:
         elapsed, self._last_t = min(t - self._last_t, LONGEST_STEP) * self._was_in, t
         self._was_in = reading.gap is not Gap.REJOINING
         for person in people:
-            if person.ignored:
+            if person.opted_out:
                 self._talkers.pop(_voice(person), None)
         speakers = [person for person in people if person.speaking]
         counted = [person for person in speakers if not person.ignored]

@@ -1,6 +1,7 @@
 """Seeing and erasing what is stored about a meeting or a person."""
 
 import json
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -15,6 +16,7 @@ from meetbot.store.schema import people
 from meetbot.store.store import Store
 
 ERASED_TITLE = "Title erased"
+_NAMESAKE = re.compile(r"\(\d+\)$")
 
 
 def _stored_names(store: Store, given: str, meetings: Sequence[Meeting]) -> set[str]:
@@ -55,7 +57,8 @@ def export_meeting(store: Store, meeting: Meeting) -> str:
 
 def export_person(store: Store, given: str, meetings: Sequence[Meeting]) -> str:
     """One person's rows, and nobody else's, as JSON."""
-    names, found = _stored_names(store, given, meetings), []
+    stored, found = _stored_names(store, given, meetings), []
+    names = {name for name in stored if _NAMESAKE.findall(name) == _NAMESAKE.findall(given)}
     for meeting in meetings:
         if rows := [_without_blanks(r._asdict()) for r in store.people(meeting) if r.name in names]:
             found.append(

@@ -1,13 +1,18 @@
-"""FER2013 with its FER+ votes. Needs only NumPy, so a shipped model can be scored without torch."""
+"""A set of labelled faces. Needs only NumPy, so a shipped model can be scored without torch."""
 
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-EXPRESSION_COLUMNS = 8  # the last two of the ten vote columns are "unknown" and "not a face"
+from meetbot.cues.cues import EXPRESSIONS
+
+FER2013_CLASSES = ("angry", "disgust", "fear", "happy", "sad", "surprise", "neutral")
+VOTERS = 10
+NO_LABEL = -100  # which torch's losses skip
 
 
 def data_folder() -> Path:
@@ -17,39 +22,30 @@ def data_folder() -> Path:
 @dataclass(frozen=True)
 class Split:
     images: NDArray[np.uint8]
+    """Grey, 48 pixels wide."""
     labels: NDArray[np.int64]
-    votes: NDArray[np.float32]
+    """Places in FER2013_CLASSES."""
+    all_votes: NDArray[np.float32]
+    """FER+'s: for each of EXPRESSIONS, then for "unknown" and "not a face"."""
     repeats_training: NDArray[np.bool_]
+
+    def __len__(self) -> int:
+        return len(self.images)
+
+    def __getitem__(self, chosen: slice | NDArray[np.bool_]) -> Self:
+        return type(self)(*(column[chosen] for column in vars(self).values()))
+
+    @property
+    def votes(self) -> NDArray[np.float32]:
+        return self.all_votes[:, : len(EXPRESSIONS)]
 
     @property
     def has_majority(self) -> NDArray[np.bool_]:
-        """Images on which more than half of the ten FER+ votes name one expression."""
-        majority: NDArray[np.bool_] = self.votes.max(axis=1) > 5
-        return majority
+        """Images on which more than half of the ten votes name one expression."""
+        return np.asarray(self.votes.max(axis=1) > VOTERS / 2)
 
-    def accuracy(
-        self, ferplus: NDArray[np.float32], fer2013: NDArray[np.float32]
-    ) -> dict[str, float]:
-        """Percent correct, given each head's scores for every image."""
-        right = fer2013.argmax(axis=1) == self.labels
-        right_plus = ferplus.argmax(axis=1) == self.votes.argmax(axis=1)
-        fresh = ~self.repeats_training
-        outcomes = {
-            "fer2013": right,
-            "ferplus_majority": right_plus[self.has_majority],
-            "fer2013_without_repeats": right[fresh],
-            "ferplus_majority_without_repeats": right_plus[self.has_majority & fresh],
-        }
-        return {name: round(100 * float(hits.mean()), 2) for name, hits in outcomes.items()}
-
-
-def load_split(name: str, path: Path | None = None) -> Split:
-    """Read Training, PublicTest or PrivateTest."""
-    with np.load(path or data_folder() / "fer2013.npz") as arrays:
-        chosen = arrays["split"] == name
-        return Split(
-            images=arrays["images"][chosen],
-            labels=arrays["label"][chosen].astype(np.int64),
-            votes=arrays["ferplus_votes"][chosen, :EXPRESSION_COLUMNS].astype(np.float32),
-            repeats_training=arrays["dup_of_train"][chosen],
-        )
+    @property
+    def has_plurality(self) -> NDArray[np.bool_]:
+        """Images on which one expression has more votes than any other answer."""
+        ranked = np.sort(self.all_votes, axis=1)
+        return np.asarray(self.votes.max(axis=1) > ranked[:, -2])

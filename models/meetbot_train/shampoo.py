@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
+TINY = 1e-30
 MOMENTUM = 0.9
 GRAM_DECAY = 0.9
 # Whitening changes slowly, and refreshing it at every step would cost as much as the batch.
@@ -33,17 +34,21 @@ class Shampoo(torch.optim.Optimizer):
             state, gradient, matrix = self.state[weight], _wide(weight.grad), _wide(weight)
             if not state:
                 state["momentum"] = torch.zeros_like(gradient)
-                state["gram"] = torch.zeros(len(gradient), len(gradient))
+                state["gram"] = gradient.new_zeros(len(gradient), len(gradient))
                 state["norm"] = matrix.norm()
             state["momentum"].lerp_(gradient, 1 - MOMENTUM)
             young = step < GRAM_EVERY
             if young or step % GRAM_EVERY == 0:
                 state["gram"].addmm_(gradient, gradient.T, beta=GRAM_DECAY)
             if young or step % WHITEN_EVERY == 0:
-                values, vectors = torch.linalg.eigh(state["gram"])
-                values = (values / values.mean()).clamp_min(0) + 0.01
-                state["whiten"] = (vectors * values.rsqrt()) @ vectors.T
+                # Apple's GPUs have no eigh, and a layer with no gradient yet has no mean.
+                values, vectors = torch.linalg.eigh(state["gram"].cpu())
+                values = (values / values.mean().clamp_min(TINY)).clamp_min(0) + 0.01
+                state["whiten"] = ((vectors * values.rsqrt()) @ vectors.T).to(weight.device)
             direction = state["whiten"] @ state["momentum"].lerp(gradient, 1 - MOMENTUM)
-            matrix.sub_(direction, alpha=float(group["lr"] * state["norm"] / direction.norm()))
+            matrix.sub_(
+                direction,
+                alpha=float(group["lr"] * state["norm"] / direction.norm().clamp_min(TINY)),
+            )
             # Batch norm ignores a weight's scale; holding it keeps the step size meaningful.
             matrix.mul_(state["norm"] / matrix.norm())

@@ -1,107 +1,119 @@
-"""Seeded, resumable training of the expression model."""
+"""Trains an expression model."""
 
-import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from meetbot_train import degrade
 from meetbot_train.augment import enlarge, jitter, standardise
-from meetbot_train.fer import Split
-from meetbot_train.resnet import ExpressionNet
-from meetbot_train.shampoo import Shampoo
+from meetbot_train.evaluate import accuracies, predict
+from meetbot_train.fer import NO_LABEL, VOTERS, Split
+from meetbot_train.geometry import geometry_of
+from meetbot_train.loop import Log, Loop, best_device, read_checkpoint
+from meetbot_train.networks import ExpressionNet
 
-COARSE_SIZE = 64
-FINE_SIZE = 96
 BATCH = 96
-VOTERS = 10
-WARM_UP_STEPS = 30
-SAVE_EVERY_STEPS = 100
-CONVOLUTION_RATE = 0.006
-OTHER_RATE = 1e-3
+TEACHERS_SHARE = 0.5
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Cheap epochs at 64 px and a steady rate, then epochs at 96 px while the rate falls to 0."""
+    """Cheap epochs at a small size and a steady rate, then full-size epochs as the rate falls."""
 
-    coarse_epochs: int
-    fine_epochs: int
-    seed: int
+    network: str = "resnet50"
+    steady_epochs: int = 4
+    epochs: int = 4
+    seed: int = 0
+    rate: float = 0.006
+    landmarks: bool = False
+    pretrained: bool = True
+    start_from: Path | None = None
+    teachers: Sequence[Path] = ()
 
 
-def _loss(logits: tuple[Tensor, Tensor], votes: Tensor, labels: Tensor) -> Tensor:
+def _targets(training: Split, teachers: Sequence[Path], log: Log) -> tuple[Tensor, Tensor]:
     # Squared shares favour the majority and give less weight to images that split the voters.
-    ferplus = functional.cross_entropy(logits[0], votes.square() / VOTERS**2)
-    return 1.3 * ferplus + functional.cross_entropy(logits[1], labels, label_smoothing=0.05)
+    ferplus = torch.from_numpy(training.votes).square() / VOTERS**2
+    labels = torch.from_numpy(training.labels)
+    fer2013 = 0.95 * functional.one_hot(labels.clamp_min(0), 7) + 0.05 / 7
+    fer2013 *= (labels != NO_LABEL)[:, None]
+    if not teachers:
+        return ferplus, fer2013
+    log("Asking the teachers about every training face.")
+    plus, plain = map(torch.from_numpy, predict(teachers, training.images))
+    weight = ferplus.sum(1, keepdim=True)
+    return ferplus.lerp(weight * plus, TEACHERS_SHARE), fer2013.lerp(plain, TEACHERS_SHARE)
 
 
 @torch.no_grad()
-def _accuracy(net: ExpressionNet, split: Split, size: int) -> dict[str, float]:
+def _accuracy(net: ExpressionNet, split: Split, geometry: Tensor, size: int) -> dict[str, float]:
+    device = geometry.device
     net.eval()
-    batches = torch.split(torch.from_numpy(split.images)[:, None], BATCH)
-    logits = [net(standardise(enlarge(batch / 255, size))) for batch in batches]
+    batches = zip(
+        *(torch.split(part, BATCH) for part in (torch.from_numpy(split.images), geometry)),
+        strict=True,
+    )
+    logits = [net(standardise(enlarge(i[:, None].to(device) / 255, size)), g) for i, g in batches]
     net.train()
-    return split.accuracy(*(torch.cat(head).numpy() for head in zip(*logits, strict=True)))
+    return accuracies(split, *(torch.cat(head).cpu().numpy() for head in zip(*logits, strict=True)))
 
 
-def train(
-    training: Split, choosing: Split, recipe: Recipe, checkpoint: Path, log: Callable[[str], None]
-) -> None:
-    """Train, carrying on from `checkpoint` if it exists, and leave the result there."""
+def _network(recipe: Recipe, resuming: bool) -> ExpressionNet:
     torch.manual_seed(recipe.seed)
-    net = ExpressionNet().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    # Edges and textures carry over from ImageNet; not training them saves a quarter of the time.
-    for early in (net.conv1, net.bn1, net.layer1):
-        early.requires_grad_(False)
-    trained = [weight for weight in net.parameters() if weight.requires_grad]
-    shampoo = Shampoo([weight for weight in trained if weight.ndim == 4], CONVOLUTION_RATE)
-    adam = torch.optim.AdamW([w for w in trained if w.ndim < 4], OTHER_RATE, weight_decay=0)
-    parts = {"net": net, "shampoo": shampoo, "adam": adam}
+    download = recipe.pretrained and not (resuming or recipe.start_from)
+    net = ExpressionNet(recipe.network, download, recipe.landmarks)
+    if recipe.start_from and not resuming:
+        earlier = read_checkpoint(recipe.start_from, {"network": recipe.network})
+        net.load_state_dict(earlier["net"], strict=False)
+    for part in net.architecture.frozen if recipe.pretrained else ():
+        net.backbone.get_submodule(part).requires_grad_(False)
+    net.to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+    return net
 
-    first_step = 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        first_step = saved["step"]
-        for name, part in parts.items():
-            part.load_state_dict(saved[name])
-    else:
-        net.load_imagenet()
 
-    images = torch.from_numpy(training.images)[:, None]
-    votes, labels = torch.from_numpy(training.votes), torch.from_numpy(training.labels)
-    mirrored = torch.rand(len(images), generator=torch.Generator().manual_seed(recipe.seed)) < 0.5
-    per_epoch = max(1, len(images) // BATCH)
-    fine_steps = recipe.fine_epochs * per_epoch
-    steps = recipe.coarse_epochs * per_epoch + fine_steps
-    started = time.monotonic()
+def train(training: Split, choosing: Split, recipe: Recipe, checkpoint: Path, log: Log) -> None:
+    """Train, carrying on from `checkpoint` if it exists, and leave the result there."""
+    net, device = _network(recipe, checkpoint.exists()), best_device()
+    kind = {key: getattr(recipe, key) for key in ("network", "landmarks", "pretrained", "seed")}
+    loop = Loop(net, kind, recipe.rate, checkpoint, log)
+    per_epoch = max(1, len(training) // BATCH)
+    total = (recipe.steady_epochs + recipe.epochs) * per_epoch
+    if loop.done >= total:
+        return
+    targets = [target.to(device) for target in _targets(training, recipe.teachers, log)]
+    geometry, choosing_geometry = (
+        torch.from_numpy(geometry_of(split.images) if recipe.landmarks else split.labels).to(device)
+        for split in (training, choosing)
+    )
+    mirrored = torch.rand(len(training), generator=torch.Generator().manual_seed(recipe.seed)) < 0.5
 
-    for step in range(first_step, steps):
+    for step in loop.steps(total, recipe.epochs * per_epoch):
         epoch, position = divmod(step, per_epoch)
         torch.manual_seed(hash((recipe.seed, epoch)))
-        batch = torch.randperm(len(images))[position * BATCH :][:BATCH]
+        batch = torch.randperm(len(training))[position * BATCH :][:BATCH]
         torch.manual_seed(hash((recipe.seed, epoch, position)))
-        size = COARSE_SIZE if epoch < recipe.coarse_epochs else FINE_SIZE
-        pace = min(1, (step + 1) / WARM_UP_STEPS, (steps - step) / fine_steps)
-        shampoo.param_groups[0]["lr"] = pace * CONVOLUTION_RATE
-        adam.param_groups[0]["lr"] = pace * OTHER_RATE
+        size = (
+            net.architecture.coarse_size if epoch < recipe.steady_epochs else net.architecture.size
+        )
 
+        images = degrade.at_random(
+            training.images[batch], np.random.default_rng([recipe.seed, step])
+        )
         # Alternating the mirror shows each face both ways in any two epochs.
-        faces = jitter(images[batch] / 255, size, mirrored[batch] ^ bool(epoch % 2))
-        loss = _loss(net(standardise(faces)), votes[batch], labels[batch])
-        torch.autograd.backward(loss)
-        shampoo.update(step)
-        adam.step()
-        net.zero_grad()
-
-        done = step + 1
-        if done % SAVE_EVERY_STEPS == 0 or done % per_epoch == 0:
-            unfinished = checkpoint.with_suffix(".part")
-            torch.save({"step": done} | {n: p.state_dict() for n, p in parts.items()}, unfinished)
-            unfinished.replace(checkpoint)
-            log(f"step {done}/{steps}, loss {loss.item():.2f}, {time.monotonic() - started:.0f} s")
-        if done % per_epoch == 0:
-            log(f"epoch {epoch + 1} at {size} px: {_accuracy(net, choosing, size)}")
+        faces = jitter(
+            torch.from_numpy(images)[:, None] / 255, size, mirrored[batch] ^ bool(epoch % 2)
+        )
+        logits = net(standardise(faces.to(device)), geometry[batch])
+        plus, plain = (
+            functional.cross_entropy(a, b[batch]) for a, b in zip(logits, targets, strict=True)
+        )
+        loop.learn(1.3 * plus + plain)
+        if position == per_epoch - 1:
+            scores = _accuracy(net, choosing, choosing_geometry, size)
+            summary = "FER2013 {fer2013}%, FER+ {ferplus_majority}%".format(**scores)
+            log(f"epoch {epoch + 1}: {summary}")

@@ -12,11 +12,15 @@ from hypothesis import strategies as st
 
 import meetbot
 from meetbot import Frame, Invitation, Person, Reading
+from meetbot.bot import Origin
 from meetbot.calls.rotation import TURN, Rotation
 from meetbot.consent.notice import notice
+from meetbot.consent.optouts import OptOuts
 from meetbot.nudges.policy import rehearse
 from meetbot.room.participation import Participation
+from meetbot.service.jobs import Jobs
 from meetbot.settings import Settings
+from meetbot.store.store import Store
 from meetbot_meet import meeting_path
 from meetbot_zoom.links import ZoomMeeting, read_invitation
 from tests.support.rooms import Scripted
@@ -125,6 +129,30 @@ def test_the_notice_names_what_is_measured_and_fits_a_chat_line(signals):
     text = notice(Settings(signals=signals, name="bot" * 20), True, True, "x" * 99)
     assert len(text) <= 500
     assert ("expression" in text, "eye" in text) == (signals[0] == "e", signals[0] != "p")
+
+
+def test_an_opt_out_by_name_overrules_an_earlier_opt_in():
+    with Store() as store:
+        optouts, person = OptOuts(store, "A call"), Person("1", "Guest 1")
+        optouts.choose(person, out=False)
+        optouts.choose(person._replace(id=""), out=True)
+        assert optouts.covers(person)
+
+
+def test_rejoining_keeps_a_persons_talk_while_they_wait_to_be_told():
+    participation, person = Participation(True), Person("1", "Guest 1", speaking=True)
+    for t, one in enumerate([person, person, person._replace(id="2", ignored=True)]):
+        participation.add(Reading(t, 1, 0), [one], [])
+    assert participation.talk == [(1, False)]
+
+
+def test_a_meeting_taken_over_after_a_removal_is_not_joined_again():
+    meeting = meetbot.Meeting("A call", True, "behaviour", "attention", "normal", partial="removed")
+    with Store() as store:
+        store.save(meeting)
+        Jobs(store).add(meeting.id, None, meeting.title)
+    never_read = Scripted(None, 1, live=True)
+    assert asyncio.run(meetbot.Bot().start(never_read, Origin(meeting.id))).partial == "removed"
 
 
 def test_the_bot_cannot_pass_for_a_person():

@@ -133,6 +133,15 @@ def test_in_a_call_an_opt_out_erases_rows_and_an_excluded_name_has_none(room, at
     assert "Host or presenter" in report.render("html")
 
 
+def test_an_export_leaves_a_namesakes_rows_out(command):
+    meeting = meetbot.Meeting("Twins", True, "behaviour", "attention", "normal", per_person=True)
+    with Store() as store:
+        store.save(meeting, [], [PersonReading(name, 0, 1, 1) for name in ("Guest", "Guest (2)")])
+    for name in ("Guest", "Guest (2)"):
+        (theirs,) = json.loads(command("export", "--person", name)[1])["meetings"]
+        assert [row["name"] for row in theirs["readings"]] == [name]
+
+
 def test_an_option_adds_to_the_standing_exclusions(home, monkeypatch):
     home.mkdir()
     (home / "settings.toml").write_text('exclude = "Guest A"')

@@ -1,0 +1,1 @@
+"""A Faster R-CNN face detector, as one of the papers uses."""
