@@ -51,13 +51,6 @@ class Visit(Source):
         self._gate.count_notices_in(meeting.facts)
         self._taken_over = meeting if meeting.taken_over else None
 
-    def _time_already_gone(self) -> float:
-        """A meeting that is taken over keeps its clock, and skips to a span with no rows yet."""
-        if not (meeting := self._taken_over):
-            return 0.0
-        elapsed = (datetime.now(UTC) - meeting.started).total_seconds()
-        return max(elapsed, (meeting.duration // SPAN + 1) * SPAN + 1)
-
     def pause(self, paused: bool) -> None:
         self.paused = paused
         if not paused:
@@ -121,16 +114,8 @@ class Visit(Source):
                 answered_at = now
             if stage is Stage.INSIDE:
                 if self._began is None:
-                    self._began, self._leave_at = (
-                        now - self._time_already_gone(),
-                        now + self._patience,
-                    )
-                    if self._taken_over:
-                        yield Frame(
-                            self._time(self._taken_over.duration + 1e-3),
-                            people=(),
-                            gap=Gap.REJOINING,
-                        )
+                    self._began, self._leave_at = now, now + self._patience
+                    yield from self._catch_up(now)
                 self._outside_since = now
                 self._tell(f"Joined {self.title}.")
                 yield self._frame(connection, region, now, self._time(now - self._began))
@@ -147,6 +132,13 @@ class Visit(Source):
                 self._tell("Waiting to be let in.")
             yield from self._absence()
             stop.wait(POLL if self._began is None else 1.0)
+
+    def _catch_up(self, now: float) -> Generator[Frame]:
+        """A meeting that is taken over keeps its clock, and skips to a span with no rows yet."""
+        if meeting := self._taken_over:
+            elapsed = (datetime.now(UTC) - meeting.started).total_seconds()
+            self._began = now - max(elapsed, (meeting.duration // SPAN + 1) * SPAN + 1)
+            yield Frame(self._time(meeting.duration + 1e-3), people=(), gap=Gap.REJOINING)
 
     def _time(self, t: float) -> float:
         """Readings are stored by their time, and Windows' clock is too coarse to part them."""

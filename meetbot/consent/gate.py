@@ -7,7 +7,7 @@ from meetbot.calls.call import Call, Connection, Snapshot
 from meetbot.consent.announcer import Announcer, failure
 from meetbot.consent.notice import notice
 from meetbot.consent.optouts import OptOuts
-from meetbot.individuals.names import fits
+from meetbot.individuals.names import fits, is_same
 from meetbot.meeting import Facts
 from meetbot.people import ChatLine, Person, plain_name
 from meetbot.room.reading import Gap
@@ -31,7 +31,7 @@ class Gate:
     ) -> None:
         self._call, self._optouts, self._settings = call, optouts, settings
         self._announcer = Announcer(notice(settings, True, call.names, inviter), call.private_chat)
-        self._me = plain_name(settings.me) if isinstance(settings.me, str) else None
+        self._me = settings.me if isinstance(settings.me, str) else None
 
     @property
     def gap(self) -> Gap | None:
@@ -91,8 +91,8 @@ class Gate:
     def _screened(self, person: Person) -> Person:
         if (is_out := self._is_out(person)) or not self._announcer.has_told(person):
             return person._replace(picture=None, ignored=True, opted_out=is_out)
-        # A name may keep the host out of the index. It gives no say: see `ChatLine.sender`.
-        if not (person.host or plain_name(person.name) == self._me):
+        # A name may keep the host out of the index. It gives no say, as chat senders skip this.
+        if not (person.host or (self._me and is_same(self._me, person.name))):
             return person
         if self._settings.signals == "expression":  # to be set beside the audience's
             return person._replace(host=True, presenting=True)
