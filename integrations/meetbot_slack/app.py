@@ -1,5 +1,6 @@
 """The Bolt app, on Socket Mode. Every request is acknowledged before any work is done."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -18,6 +19,7 @@ from meetbot_slack.settings import SlackSettings
 
 log = logging.getLogger("meetbot.slack")
 
+CONNECT_PATIENCE = 45
 NOT_ALLOWED = "You are not on meetbot's list. Ask whoever runs it to add your member ID, {}."
 
 
@@ -69,7 +71,11 @@ async def listening(settings: SlackSettings, desk: Desk) -> AsyncIterator[bool]:
     token = await check_app_token(installer, settings)
     handler = AsyncSocketModeHandler(_app(settings, desk, installer), token, logger=SILENT)
     try:
-        await handler.connect_async()  # type: ignore[no-untyped-call]
+        try:
+            async with asyncio.timeout(CONNECT_PATIENCE):
+                await handler.connect_async()  # type: ignore[no-untyped-call]
+        except TimeoutError:
+            raise MeetbotError("Slack's socket cannot be reached. Check the firewall.") from None
         yield True
     finally:
         await handler.close_async()  # type: ignore[no-untyped-call]

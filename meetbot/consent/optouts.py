@@ -3,7 +3,7 @@
 import hmac
 import logging
 import secrets
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from meetbot.errors import MeetbotError
 from meetbot.people import Person, plain_name
@@ -12,15 +12,11 @@ from meetbot.store.store import Store
 
 log = logging.getLogger(__name__)
 
-LONGEST_CALL = timedelta(hours=24)  # for a call whose end the bot did not see
-
 
 class OptOuts:
     def __init__(self, store: Store, call: str) -> None:
         self._store, self._call = store, call
         with store.transaction() as connection:
-            stale = optouts.c.changed < datetime.now(UTC) - LONGEST_CALL
-            connection.execute(optouts.delete().where(stale))
             saved = connection.execute(optouts.select().filter_by(call=call)).first()
         self._salt: str = saved.salt if saved else secrets.token_hex(16)
         self._digests: frozenset[str] = frozenset(saved.digests if saved else ())

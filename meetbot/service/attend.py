@@ -70,6 +70,7 @@ async def attend(job: Job, attempt: int, orphaned: threading.Event) -> None:
         following = asyncio.create_task(follow_the_parent())
         target = Recording(**job.recording) if job.recording else Invitation(job.invitation or "")
         origin = Origin(job.id, attempt, job.owner, job.inviter, progress)
+        last_words = {}
         try:
             await bot.start(target, origin)
         except (Abandoned, Forgotten):
@@ -78,10 +79,12 @@ async def attend(job: Job, attempt: int, orphaned: threading.Event) -> None:
             return
         except MeetbotError as error:
             log.warning("%s", error)
+        else:
+            last_words = {"progress": ""}  # a warning may have had a name in it
         finally:
             following.cancel()
         await progress.finish()
-        jobs.change(job.id, ended=True)
+        jobs.change(job.id, ended=True, **last_words)
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import contextlib
 import hashlib
 import logging
 from collections.abc import Awaitable
@@ -43,7 +44,7 @@ class Queue:
         )
         self._app = app = procrastinate.App(connector=connector)
         # Retried only when its worker is stopped, so that another takes it over.
-        self._read = app.task(name="read", retry=procrastinate.RetryStrategy())(self._run)
+        self._read = app.task(name="read", retry=procrastinate.RetryStrategy(wait=1))(self._run)
         rescue = app.task(name="rescue", queue=UPKEEP, queueing_lock="rescue")(self._rescue)
         app.periodic(cron="* * * * * */5")(rescue)
         logging.getLogger("procrastinate").setLevel(logging.CRITICAL)
@@ -65,7 +66,10 @@ class Queue:
     async def start(self, job: Job) -> None:
         sealed = self._seal.encrypt(replace(job, can_move=True).as_json()).decode()
         deferring = self._read.configure(queue=RECORDINGS if job.recording else CALLS)
-        number = await deferring.defer_async(job_id=job.id, sealed=sealed)
+        try:
+            number = await deferring.defer_async(job_id=job.id, sealed=sealed)
+        except procrastinate.exceptions.ConnectorException:
+            raise MeetbotError("The queue cannot be reached. Check the database.") from None
         if job.recording:
             return
         for _ in range(PICK_UP_LOOKS):
@@ -111,5 +115,6 @@ class Queue:
                 group.create_task(self._for_ever(worker))
 
     async def _for_ever(self, worker: Awaitable[None]) -> None:
-        await worker
+        with contextlib.suppress(procrastinate.exceptions.ConnectorException):
+            await worker
         raise MeetbotError("The worker lost its database. Start it again.")

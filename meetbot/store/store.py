@@ -17,6 +17,8 @@ from meetbot.settings import Settings, load_settings
 from meetbot.store import schema
 from meetbot.store.database import Database, in_utc
 
+LONGEST_CALL = timedelta(hours=24)  # for opt-outs from a call whose end the bot did not see
+
 
 class Forgotten(MeetbotError):  # noqa: N818
     """The meeting was erased while it was being read."""
@@ -56,6 +58,10 @@ class Store(Database):
         self.apply_retention()
 
     def apply_retention(self) -> None:
+        stale = schema.optouts.c.changed < datetime.now(UTC) - LONGEST_CALL
+        with self.transaction() as connection:
+            if connection.execute(schema.optouts.select().where(stale)).first():
+                connection.execute(schema.optouts.delete().where(stale))
         if self.keep_days:
             self.forget(schema.meetings.c.started < datetime.now(UTC) - timedelta(self.keep_days))
 

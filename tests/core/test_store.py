@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -80,11 +81,13 @@ def test_listing_rating_opting_out_and_forgetting(either_database, command, monk
         OptOuts(store, "A call").choose(Person("1", "Guest One"), out=True)
         assert OptOuts(store, "A call").covers(Person("2", "guest one"))
     monkeypatch.setenv("MEETBOT_KEEP_DAYS", "1")
+    monkeypatch.setattr("meetbot.store.store.LONGEST_CALL", timedelta(0))
     assert command("forget", erased.id)[0] == command("forget", "--person", "guest two")[0] == 0
     assert "81  3 of 4 visible         1  Kept" in command("list")[1]
     assert "You found it not helpful" in command("report")[1]
     with Store() as store, store.transaction() as connection:
         assert [row.name for row in connection.execute(schema.people.select())] == ["Guest One"]
+        assert not connection.execute(schema.optouts.select()).all()
 
 
 @pytest.mark.parametrize(

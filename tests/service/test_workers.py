@@ -74,3 +74,17 @@ def test_a_worker_takes_queued_recordings_and_with_none_a_call_is_refused(
     assert Report.load(json.loads(queued)["id"]).coverage == "5 of 6 visible"
     worker.terminate()
     assert (worker.wait(60), room.events) == (0, [])
+
+
+def test_a_worker_that_is_stopped_hands_its_meeting_over(postgres, room, service, slack):
+    room.add("Guest 0")
+    service.serve(signals="participation")
+    first = service.start("worker")
+    until(lambda: "Taking up to" in service.output)
+    meeting_id = service.ask(slack.HOST, f"join {room.link}", r"as meeting (\w+)")[1]
+    until(lambda: service.readings(meeting_id))
+    second = service.start("worker")
+    first.terminate()
+    assert first.wait(60) == 0
+    until(lambda: service.readings(meeting_id)[-1][2] == second.pid)
+    assert (len(room.happened("leave")), slack.files) == (1, [])
