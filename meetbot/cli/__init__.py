@@ -21,7 +21,7 @@ from meetbot.cli.watch import watch
 from meetbot.errors import MeetbotError
 
 app = typer.Typer(
-    help="Reads a meeting's gallery view and privately tells the host when attention drops.",
+    help="Follows a Zoom or Google Meet call, and privately tells the host when attention drops.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,

@@ -46,7 +46,7 @@ def trends(
     title: Annotated[str, typer.Argument(help="Only series whose title has this in it.")] = "",
     as_json: options.Json = False,
 ) -> None:
-    """Show each recurring meeting over the weeks, and where it usually sags."""
+    """Show recurring meetings, and where they usually sag."""
     from meetbot.report.trends import by_series, drops_by_minute, usual_sag
     from meetbot.store.store import Store
 
@@ -95,7 +95,7 @@ def _comparison(result: dict[str, Any]) -> list[str]:
         ("understanding", "understanding, by the paper's method"),
     ):
         if (mean := result.get(f"mean_{key}")) is not None:
-            lines.append(f"Mean {label}: {mean:.0f}")
+            lines.append(f"Mean {label}: {mean:.0f}, with {result['coverage']}")
     if "matched" not in result:
         return [*lines, "Agreement and correlation need a meeting read with --per-person."]
     lines.append(f"Matched by name: {result['matched']}")

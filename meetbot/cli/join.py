@@ -53,7 +53,7 @@ def join(
     dashboard: options.Dashboard = False,
     open_page: options.Open = False,
 ) -> None:
-    """Join a Zoom or Google Meet call as a participant, and nudge the host privately."""
+    """Join a Zoom or Meet call, and nudge the host privately."""
     from meetbot.calls.invitation import Invitation
 
     bot = new_bot(context)

@@ -86,7 +86,7 @@ def report(
 
 
 def rehearse(meeting_id: MeetingId = None, as_json: options.Json = False) -> None:
-    """Show when each sensitivity would have nudged in a stored meeting."""
+    """Show when each sensitivity would have nudged."""
     from meetbot.nudges import dips, policy
     from meetbot.report.report import Report
 

@@ -52,6 +52,7 @@ def compare(report: Report, ratings: Ratings) -> dict[str, Any]:
         "ratings": len(ratings.values),
         "scale": ratings.scale,
         "mean_rating": round(fmean(value for _, value in ratings.values), 1),
+        "coverage": report.coverage,
         "mean_index": report.mean_index and round(report.mean_index, 1),
     }
     if report.understanding is not None:
