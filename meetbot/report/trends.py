@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from pathlib import PurePath
-from statistics import fmean, median
+from statistics import median
 from typing import NamedTuple
 
 from meetbot.meeting import Meeting
+from meetbot.nudges.dips import find_dips
 from meetbot.room.reading import Reading
 
-SAG = 0.12
 LEAST_MEETINGS = 2
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _OCCASION = re.compile(
@@ -59,12 +59,13 @@ def by_series(meetings: Iterable[Meeting]) -> dict[str, list[Meeting]]:
     return {series_of(group[-1]): group for group in groups.values()}
 
 
-def drops_by_minute(readings: Iterable[Reading]) -> dict[int, float]:
-    minutes = defaultdict(list)
+def drops_by_minute(readings: Sequence[Reading]) -> dict[int, float]:
+    """Zero outside the dips, as every room has a poor minute here and there by chance."""
+    dips, minutes = find_dips(readings, "high"), defaultdict(list)
     for reading in readings:
         if (drop := reading.drop) is not None:
-            minutes[int(reading.t // 60)].append(drop)
-    return {minute: fmean(drops) for minute, drops in minutes.items()}
+            minutes[int(reading.t // 60)].append(drop * any(d.start <= reading.t <= d.end for d in dips))
+    return {minute: median(drops) for minute, drops in minutes.items()}
 
 
 def usual_sag(meetings: Sequence[dict[int, float]]) -> Sag | None:
@@ -73,7 +74,7 @@ def usual_sag(meetings: Sequence[dict[int, float]]) -> Sag | None:
     for minute in sorted({minute for drops in meetings for minute in drops}):
         near = [[d[m] for m in range(minute - 2, minute + 3) if m in d] for d in meetings]
         worst = [max(drops) for drops in near if drops]
-        sagging = [drop for drop in worst if drop >= SAG]
+        sagging = [drop for drop in worst if drop > 0]
         if len(sagging) >= LEAST_MEETINGS and 2 * len(sagging) > len(worst):
             exactly = sum(drops.get(minute, 0) for drops in meetings)
             candidates.append((len(sagging), exactly, -minute, len(worst), median(sagging)))

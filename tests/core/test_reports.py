@@ -11,7 +11,7 @@ from meetbot import Meeting
 from meetbot.individuals.readings import PersonReading
 from meetbot.nudges.policy import rehearse
 from meetbot.report.report import Report
-from meetbot.report.trends import series_of
+from meetbot.report.trends import drops_by_minute, series_of, usual_sag
 from meetbot.store.store import Store
 from meetbot.text import clock
 from tests.support.calls.routes import LOOPBACK_ONLY, lacking
@@ -144,6 +144,10 @@ def test_trends_find_the_usual_sag_of_a_recurring_meeting(command, rng):
     assert "(3 of 4 meetings)" in command("trends", "maths")[1]
     assert command("trends", "History")[0] == 1
     assert command("list")[1].count("visible") == 5
+
+
+def test_steady_meetings_have_no_usual_sag(rng):
+    assert usual_sag([drops_by_minute(report_of(rng, 1800).readings) for _ in range(3)]) is None
 
 
 @pytest.mark.parametrize(

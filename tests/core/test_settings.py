@@ -50,7 +50,7 @@ def test_a_bad_file_names_the_cause(file, content, cause):
     file.write_bytes(content)
     with pytest.raises(MeetbotError, match=cause) as refusal:
         load_settings()
-    assert "secret" not in str(refusal.value)
+    assert "xoxb" not in str(refusal.value)
 
 
 def test_a_setting_that_slips_under_a_table_is_refused(file):

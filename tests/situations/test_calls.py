@@ -76,7 +76,8 @@ def test_9_a_small_audience_is_told_so_and_still_gets_talk_balance(room, attend,
 
     report = attend(script(), signals="behaviour")
     (nudge,) = report.meeting.nudges
-    assert nudge.t < 40
+    too_few = next(reading.t for reading in report.readings if reading.gap is Gap.TOO_FEW)
+    assert 30 <= nudge.t - too_few < 40
     assert Gap.TOO_FEW.cause in nudge.text
     assert [one.seconds for one in report.meeting.talk] == pytest.approx([48, 16], abs=5)
     assert (sum(r.chats for r in report.readings), sum(r.hands for r in report.readings)) == (1, 1)
