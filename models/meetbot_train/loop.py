@@ -18,10 +18,6 @@ OTHER_RATE = 1e-3
 Log = Callable[[str], None]
 
 
-def best_device() -> torch.device:
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-
-
 def read_checkpoint(path: Path, kind: dict[str, Any] | None = None) -> dict[str, Any]:
     try:
         saved: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)

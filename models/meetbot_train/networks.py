@@ -70,9 +70,8 @@ class ExpressionNet(nn.Module):
     def features(self, faces: Tensor) -> Tensor:
         if not self._from_timm:
             return cast(Tensor, self.backbone(faces))
-        return nn.functional.adaptive_avg_pool2d(self.backbone.forward_features(faces), 1).flatten(
-            1
-        )
+        maps = self.backbone.forward_features(faces)
+        return nn.functional.adaptive_avg_pool2d(maps, 1).flatten(1)
 
     def heads(self, features: Tensor, geometry: Tensor | None) -> tuple[Tensor, Tensor]:
         ferplus, fer2013 = self.ferplus(features), self.fer2013(features)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
+from meetbot_train.hardware import mixed_precision
+
 TINY = 1e-30
 MOMENTUM = 0.9
 GRAM_DECAY = 0.9
@@ -13,10 +15,17 @@ GRAM_EVERY = 4
 WHITEN_EVERY = 16
 
 
-def _wide(weight: Tensor) -> Tensor:
-    """View a channels-last convolution weight as a matrix with its short side first."""
-    matrix = weight.permute(0, 2, 3, 1).flatten(1)
-    return matrix if matrix.shape[0] <= matrix.shape[1] else matrix.T
+def _matrix(weight: Tensor) -> Tensor:
+    """A view of a channels-last convolution weight, with a row for each output."""
+    return weight.permute(0, 2, 3, 1).flatten(1)
+
+
+def _whitening(gram: Tensor) -> Tensor:
+    # Apple's GPUs have no eigh, and a layer with no gradient yet has no mean.
+    values, vectors = torch.linalg.eigh(gram.cpu())
+    values = (values / values.mean().clamp_min(TINY)).clamp_min(0) + 0.01
+    whitening: Tensor = (vectors * values.rsqrt()) @ vectors.T
+    return whitening.to(gram.device)
 
 
 class Shampoo(torch.optim.Optimizer):
@@ -31,24 +40,23 @@ class Shampoo(torch.optim.Optimizer):
         for weight in group["params"]:
             if weight.grad is None:
                 continue
-            state, gradient, matrix = self.state[weight], _wide(weight.grad), _wide(weight)
+            state, gradient, matrix = self.state[weight], _matrix(weight.grad), _matrix(weight)
+            short_side = min(matrix.shape)
+            is_wide, young = len(matrix) == short_side, step < GRAM_EVERY
             if not state:
                 state["momentum"] = torch.zeros_like(gradient)
-                state["gram"] = gradient.new_zeros(len(gradient), len(gradient))
+                state["gram"] = gradient.new_zeros(short_side, short_side)
                 state["norm"] = matrix.norm()
-            state["momentum"].lerp_(gradient, 1 - MOMENTUM)
-            young = step < GRAM_EVERY
             if young or step % GRAM_EVERY == 0:
-                state["gram"].addmm_(gradient, gradient.T, beta=GRAM_DECAY)
+                with mixed_precision():
+                    gram = gradient @ gradient.T if is_wide else gradient.T @ gradient
+                state["gram"].mul_(GRAM_DECAY).add_(gram)
             if young or step % WHITEN_EVERY == 0:
-                # Apple's GPUs have no eigh, and a layer with no gradient yet has no mean.
-                values, vectors = torch.linalg.eigh(state["gram"].cpu())
-                values = (values / values.mean().clamp_min(TINY)).clamp_min(0) + 0.01
-                state["whiten"] = ((vectors * values.rsqrt()) @ vectors.T).to(weight.device)
-            direction = state["whiten"] @ state["momentum"].lerp(gradient, 1 - MOMENTUM)
-            matrix.sub_(
-                direction,
-                alpha=float(group["lr"] * state["norm"] / direction.norm().clamp_min(TINY)),
-            )
+                state["whiten"] = _whitening(state["gram"])
+            ahead = gradient.lerp_(state["momentum"].lerp_(gradient, 1 - MOMENTUM), MOMENTUM)
+            with mixed_precision():
+                direction = state["whiten"] @ ahead if is_wide else ahead @ state["whiten"]
+            length = gradient.copy_(direction).norm().clamp_min(TINY)
+            matrix.sub_(gradient, alpha=float(group["lr"] * state["norm"] / length))
             # Batch norm ignores a weight's scale; holding it keeps the step size meaningful.
             matrix.mul_(state["norm"] / matrix.norm())

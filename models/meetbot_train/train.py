@@ -14,10 +14,11 @@ from meetbot_train.augment import enlarge, jitter, standardise
 from meetbot_train.evaluate import accuracies, predict
 from meetbot_train.fer import NO_LABEL, VOTERS, Split
 from meetbot_train.geometry import geometry_of
-from meetbot_train.loop import Log, Loop, best_device, read_checkpoint
+from meetbot_train.hardware import best_device, mixed_precision
+from meetbot_train.loop import Log, Loop, read_checkpoint
 from meetbot_train.networks import ExpressionNet
 
-BATCH = 96
+BATCH = 128
 TEACHERS_SHARE = 0.5
 
 
@@ -108,7 +109,9 @@ def train(training: Split, choosing: Split, recipe: Recipe, checkpoint: Path, lo
         faces = jitter(
             torch.from_numpy(images)[:, None] / 255, size, mirrored[batch] ^ bool(epoch % 2)
         )
-        logits = net(standardise(faces.to(device)), geometry[batch])
+        with mixed_precision():
+            features = net.features(standardise(faces.to(device)))
+        logits = net.heads(features.float(), geometry[batch])
         plus, plain = (
             functional.cross_entropy(a, b[batch]) for a, b in zip(logits, targets, strict=True)
         )

@@ -16,7 +16,8 @@ from meetbot.faces.rcnn import SIDE, as_input
 from meetbot_train.detector.examples import Example
 from meetbot_train.detector.tiles import compose
 from meetbot_train.export import quantise, write_onnx
-from meetbot_train.loop import Log, Loop, best_device, read_checkpoint
+from meetbot_train.hardware import best_device
+from meetbot_train.loop import Log, Loop, read_checkpoint
 from meetbot_train.networks import from_timm
 
 BATCH, RATE = 8, 0.004
