@@ -45,6 +45,7 @@ def test_the_wheel_holds_the_models_and_only_our_packages(wheel):
     models = {Path(name).name for name in names if name.startswith("meetbot_models/")}
     assert {
         "expression.onnx",
+        "faster_rcnn.onnx",
         "MODEL_CARD.md",
         "mesh_eyes.tflite",
         "mesh_trunk.tflite",

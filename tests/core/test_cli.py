@@ -74,7 +74,7 @@ def test_behaviour_nudges_without_the_expression_model_or_its_words(dip_video, h
     assert not re.search("|".join([*EXPRESSIONS, "emotion", "expression"]), out.lower())
 
 
-@pytest.mark.parametrize("detector", ["blazeface", "haar"])
+@pytest.mark.parametrize("detector", ["blazeface", "haar", "faster-rcnn"])
 def test_inspect_describes_each_tile(command, gallery, detector, tmp_path):
     status, out, _ = command(
         "inspect", gallery, "--json", "--detector", detector, "-o", tmp_path / "seen.png"
