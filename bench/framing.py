@@ -3,7 +3,7 @@
 import numpy as np
 
 from bench.data import padded
-from meetbot.faces.expression import SIDE, radius
+from meetbot.faces.expression import SIDE, centre_and_radius
 from meetbot.faces.reader import FaceReader
 from meetbot_train.sources import load_split
 
@@ -16,8 +16,8 @@ def framing(count: int = SAMPLE) -> tuple[float, float]:
     pictures = (
         padded(image, SIDE // 2, SIDE // 2) for image in load_split("Training").images[:count]
     )
-    meshes = [faces[0].points for faces in map(reader.search, pictures) if faces]
-    side, below = np.median([(SIDE / radius(m), m[:, 1].mean() / SIDE - 1) for m in meshes], axis=0)
+    found = [centre_and_radius(faces[0].points) for faces in map(reader.search, pictures) if faces]
+    side, below = np.median([(SIDE / radius, y / SIDE - 1) for _, y, radius in found], axis=0)
     return float(side), float(below)
 
 

@@ -1,6 +1,5 @@
 """From a source's frames to room readings."""
 
-import itertools
 from collections.abc import Generator, Sequence
 from contextlib import closing, nullcontext
 from threading import Event
@@ -19,6 +18,7 @@ from meetbot.room.reading import Gap, Reading
 from meetbot.room.scorer import Room
 from meetbot.room.talk import Talker
 from meetbot.settings import Settings
+from meetbot.sources.budget import Budget
 from meetbot.sources.source import Frame, Source
 from meetbot.vision import TileView, Vision
 
@@ -113,10 +113,15 @@ def read_room(source: Source, settings: Settings, stop: Event) -> Generator[Step
         source.frames(settings.every, settings.region and Box(*settings.region), stop)
     ) as frames:
         # A source that cannot be used says so before any model is loaded.
-        if not (first := next(frames, None)):
+        if not (frame := next(frames, None)):
             return
-        faceless = settings.signals == "participation" and first.people is not None
+        faceless = settings.signals == "participation" and frame.people is not None
         with (
             nullcontext() if faceless else Vision(settings, source.needs_labels(settings)) as vision
         ):
-            yield from map(_Reader(source, settings, vision), itertools.chain([first], frames))
+            read, budget = _Reader(source, settings, vision), Budget(settings.cpu, settings.every)
+            while frame:
+                yield read(frame)
+                if source.live:
+                    source.least_gap = budget.gap_after(frame.t)
+                frame = next(frames, None)

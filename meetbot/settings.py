@@ -87,6 +87,8 @@ class Settings(BaseSettings):
         "normal", description="How soon to nudge"
     )
     every: float = Field(1.0, ge=0.04, le=60, description="Seconds between readings")
+    cpu: float = Field(50, ge=5, le=6400, description="When live, the most percent of one core")
+    device: Annotated[str | None, _Word] = Field(None, description="An onnxruntime provider")
     grid: Annotated[
         tuple[_Cells, _Cells] | None, NoDecode, _numbers("ROWSxCOLS, such as 3x4", 2)
     ] = Field(None, description="An even grid, instead of finding the tiles")

@@ -1,7 +1,7 @@
 """From a frame to a sighting of each person in it. No pixel goes further than this."""
 
 import logging
-import os
+import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Self, TypeVar
@@ -30,7 +30,7 @@ from meetbot.tiles.track import Track, legibility
 log = logging.getLogger(__name__)
 
 MOST_THREADS = 4
-BATCH = 5
+MOST_IN_BATCH = 13
 STAGE_SIZE = 3  # a tile this many times the usual area is the one on stage in speaker view
 MOST_SPEAKERS = 2
 NOBODY = -1
@@ -50,6 +50,10 @@ _Read = tuple[TileView, Image | None]
 _UNSEEN: _Read = TileView(Box(0, 0, 0, 0), Sighting(NOBODY, Sight.OFF)), None
 
 
+def thread_count() -> int:
+    return min(MOST_THREADS, cv2.getNumberOfCPUs())  # which knows a container's share
+
+
 class Vision:
     """Follows a meeting through `see` or `see_each`, or takes unrelated pictures in `inspect`."""
 
@@ -62,12 +66,13 @@ class Vision:
         cv2.setNumThreads(1)  # the pool below already fills the cores
         self._settings = settings
         self._labels = Labels(settings.exclude) if read_labels else None
-        self._threads = min(MOST_THREADS, os.cpu_count() or 1)
+        self._threads = thread_count()
         self._pool = ThreadPoolExecutor(self._threads, "meetbot-vision")
-        self._reader = FaceReader(settings.detector, settings.detector_model)
-        self._expression = (
-            ExpressionModel(settings.model) if settings.signals == "expression" else None
-        )
+        device, expressions = settings.device, settings.signals == "expression"
+        self._reader = FaceReader(settings.detector, settings.detector_model, device)
+        self._expression = ExpressionModel(settings.model, device) if expressions else None
+        if device and not expressions and settings.detector != "faster-rcnn":
+            log.info("The networks that these settings use all run on the cpu.")
         self._layout = Layout(self._reader, self._pool)
         self._seating, self.feeds = Seating(), Feeds()
         self._host: Track | None = None
@@ -163,11 +168,12 @@ class Vision:
 
     def _read_all(self, items: Sequence[_Item], read: Callable[[_Item], _Read]) -> list[TileView]:
         def work(share: Sequence[_Item]) -> Iterator[TileView]:
-            # Small batches let one thread run Python while another is inside the ResNet.
-            batches = (share[start : start + BATCH] for start in range(0, len(share), BATCH))
+            # Even batches, as a network that has left the cache costs half as much again.
+            size = math.ceil(len(share) / math.ceil(len(share) / MOST_IN_BATCH))
+            batches = (share[start : start + size] for start in range(0, len(share), size))
             return iter([v for batch in batches for v in self._with_cues(list(map(read, batch)))])
 
-        threads = self._threads
+        threads = min(self._threads, len(items))
         done = list(self._pool.map(work, (items[start::threads] for start in range(threads))))
         return [next(done[number % threads]) for number in range(len(items))]
 

@@ -15,7 +15,8 @@ REQUIREMENTS = {
     ),
     "mediapipe": (
         "mediapipe==0.10.21",
-        "numpy<2 protobuf<5 absl-py attrs flatbuffers matplotlib opencv-python-headless<4.11",
+        "numpy<2 protobuf<5 absl-py attrs flatbuffers matplotlib opencv-python-headless<4.11 "
+        "onnxruntime",
     ),
 }
 
@@ -37,6 +38,7 @@ def python_of(peer: str) -> Path:
 
 def run(peer: str, *arguments: Path) -> None:
     script = Path(__file__).with_name(f"with_{peer}.py")
-    done = subprocess.run([python_of(peer), script, *arguments], capture_output=True, text=True)
+    python = python_of("mediapipe" if peer == "plain_stack" else peer)
+    done = subprocess.run([python, script, *arguments], capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"{peer} failed:\n{done.stderr}")

@@ -119,7 +119,8 @@ class Visit(Source):
                 self._outside_since = now
                 self._tell(f"Joined {self.title}.")
                 yield self._frame(connection, region, now, self._time(now - self._began))
-                while (left := asked_at + every - monotonic()) > 0 and not stop.is_set():
+                due = asked_at + max(every, self.least_gap)
+                while (left := due - monotonic()) > 0 and not stop.is_set():
                     if not self.outbox.send_next(connection):
                         stop.wait(min(left, POLL))
                 self.outbox.send_next(connection)  # even when the readings leave no time over

@@ -55,7 +55,9 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # NumPy's pool would only compete with meetbot's own threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    logging.getLogger("meetbot").addHandler(LogLines())
+    log = logging.getLogger("meetbot")
+    log.addHandler(LogLines())
+    log.setLevel(logging.INFO)
     # Imports and rows make many objects and few cycles, so the collector mostly wastes its time.
     gc.set_threshold(100_000)
     status = run(sys.argv[1:])

@@ -103,6 +103,7 @@ def analyze(
     index: options.Index = None,
     detector: options.Detector = None,
     model: options.Model = None,
+    device: options.Device = None,
     grid: options.Grid = None,
     region: options.Region = None,
     me: options.Me = None,

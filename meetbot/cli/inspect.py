@@ -44,6 +44,7 @@ def inspect(
     index: options.Index = None,
     detector: options.Detector = None,
     model: options.Model = None,
+    device: options.Device = None,
     grid: options.Grid = None,
     region: options.Region = None,
 ) -> int:

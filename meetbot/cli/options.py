@@ -10,6 +10,12 @@ from meetbot.choices import DetectorName, IndexName, SensitivityName, SignalsNam
 Json = Annotated[bool, Option("--json", help="Print only JSON, a line for each input.")]
 Open = Annotated[bool, Option("--open/--no-open", help="Open the report in a browser.")]
 Every = Annotated[float | None, Option(metavar="SECONDS", help="Time between readings (1).")]
+Cpu = Annotated[
+    float | None, Option(metavar="PERCENT", help="Read less often past this much of a core (50).")
+]
+Device = Annotated[
+    str | None, Option(metavar="NAME", help="auto, cpu, or an installed onnxruntime provider.")
+]
 Signals = Annotated[SignalsName | None, Option(help="behaviour never loads the expression model.")]
 Index = Annotated[IndexName | None, Option(help="paper is expression probability x weight.")]
 Detector = Annotated[DetectorName | None, Option(help="The face detector (blazeface).")]

@@ -31,6 +31,7 @@ def watch(
     monitor: options.Monitor = 1,
     region: options.Region = None,
     every: options.Every = None,
+    cpu: options.Cpu = None,
     title: options.Title = None,
     per_person: options.PerPerson = None,
     exclude: options.Exclude = None,
@@ -39,6 +40,7 @@ def watch(
     index: options.Index = None,
     detector: options.Detector = None,
     model: options.Model = None,
+    device: options.Device = None,
     grid: options.Grid = None,
     me: options.Me = None,
     camera_card: Annotated[

@@ -10,7 +10,7 @@ from meetbot.demo.gallery import Style
 from meetbot.demo.portrait import Portrait, Pose
 from meetbot.geometry import Box
 from meetbot.meeting import Meeting
-from meetbot.sources.source import Frame, Source, region_of
+from meetbot.sources.source import Frame, Source, prepared_ahead, region_of
 from meetbot.words.attach import attach_words
 
 LISTENERS = 7
@@ -39,12 +39,13 @@ class DemoCall(Source):
         attach_words(meeting, Path(__file__).with_suffix(".vtt"), None, None)
 
     def frames(self, every: float, region: Box | None, stop: Event) -> Generator[Frame]:
+        return prepared_ahead(self._frames(every, region), stop)
+
+    def _frames(self, every: float, region: Box | None) -> Generator[Frame]:
         rng, style = np.random.default_rng(7), Style()
         listeners = [Portrait.random(rng) for _ in range(LISTENERS)]
         photo = Portrait.random(rng).draw(Pose(smile=1))[:, 84:300]
         for t in np.arange(0, self.duration, every).tolist():
-            if stop.is_set():
-                return
             pictures = [one.draw(_pose(n, t, rng)) for n, one in enumerate(listeners)]
             image = style.draw([*pictures, photo, None])
             yield Frame(t, region_of(Box.of(image), region).crop(image))

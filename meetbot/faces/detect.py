@@ -101,12 +101,12 @@ class Haar(threading.local):
         )
 
 
-def detectors(name: DetectorName, model: Path | None = None) -> list[Detector]:
+def detectors(name: DetectorName, model: Path | None, device: str | None) -> list[Detector]:
     """The main detector, then any that may find what it misses."""
     if name == "haar":
         return [Haar()]
     if name == "faster-rcnn":
-        rcnn = FasterRcnn(model or meetbot_models.FASTER_RCNN)
+        rcnn = FasterRcnn(model or meetbot_models.FASTER_RCNN, device)
         return [lambda picture: distinct([Detection(*found) for found in rcnn(picture)])]
     return [
         BlazeFace(meetbot_models.BLAZEFACE_FULL, 192, [(4, 1)]),

@@ -10,7 +10,7 @@ import numpy as np
 import meetbot_models
 from meetbot.errors import MeetbotError
 from meetbot.faces.mesh import OUTER_EYE_CORNERS, Window, tilt_of
-from meetbot.faces.onnx import open_model
+from meetbot.faces.onnx import OnnxModel
 from meetbot.geometry import Floats, Image
 
 SIDE = 48
@@ -20,15 +20,16 @@ SIDE_IN_RADII = 3.27
 CENTRE_BELOW_MIDDLE = 0.07
 
 
-def radius(points: Floats) -> float:
-    """The mesh's size in 3D, which turning the head does not change."""
-    return math.sqrt(float(np.square(points - points.mean(axis=0)).sum()) / len(points))
+def centre_and_radius(points: Floats) -> tuple[float, float, float]:
+    """The radius is the mesh's size in 3D, which turning the head does not change."""
+    centre, spread = (part.ravel().tolist() for part in cv2.meanStdDev(points[None]))
+    return centre[0], centre[1], math.hypot(*spread)
 
 
 def framed(picture: Image, points: Floats) -> Image:
     """The face as FER2013 would show it: level, grey and 48 pixels wide."""
-    side, tilt = SIDE_IN_RADII * radius(points), tilt_of(points, *OUTER_EYE_CORNERS)
-    x, y = points[:, :2].mean(axis=0).tolist()
+    x, y, radius = centre_and_radius(points)
+    side, tilt = SIDE_IN_RADII * radius, tilt_of(points, *OUTER_EYE_CORNERS)
     lift = CENTRE_BELOW_MIDDLE * side
     window = Window(x + lift * math.sin(tilt), y - lift * math.cos(tilt), side, tilt)
     oversampled = window.crop(picture, SIDE * min(4, math.ceil(side / SIDE)))
@@ -39,27 +40,21 @@ def framed(picture: Image, points: Floats) -> Image:
 class ExpressionModel:
     """The shipped model, another, or several as an ensemble. Threads may call it at once."""
 
-    def __init__(self, paths: Sequence[Path] = ()) -> None:
+    def __init__(self, paths: Sequence[Path] = (), device: str | None = None) -> None:
         self._members = []
         for path in paths or [meetbot_models.EXPRESSION]:
-            model = open_model(path)
-            inputs = [one.name for one in model.get_inputs()]
-            if [one.name for one in model.get_outputs()] != HEADS or inputs[:1] != ["faces"]:
+            model = OnnxModel(path, device)
+            if model.outputs != HEADS or model.inputs[:1] != ["faces"]:
                 raise MeetbotError(f"{path} is no expression model. Give one from `meetbot train`.")
-            self._members.append((model, inputs))
-        self.uses_geometry = any("geometry" in inputs for _, inputs in self._members)
+            self._members.append(model)
+        self.uses_geometry = any("geometry" in model.inputs for model in self._members)
 
     def __call__(
         self, faces: Sequence[Image] | Image, geometry: Sequence[Floats] | Floats = ()
     ) -> tuple[Floats, Floats]:
         """FER+ and FER2013 probabilities for framed faces: the members' sum, scaled back to 1."""
-        given = {
-            "faces": np.asarray(faces, np.float32)[:, None] / np.float32(255),
-            "geometry": np.asarray(geometry, np.float32),
-        }
-        answers = [
-            model.run(None, {name: given[name] for name in inputs})
-            for model, inputs in self._members
-        ]
+        scaled = np.asarray(faces, np.float32)[:, None] / np.float32(255)
+        measured = np.asarray(geometry, np.float32)
+        answers = [model(faces=scaled, geometry=measured) for model in self._members]
         ferplus, fer2013 = (np.mean(head, axis=0) for head in zip(*answers, strict=True))
         return ferplus, fer2013

@@ -34,26 +34,16 @@ class Window(NamedTuple):
     def of_detection(cls, found: Detection) -> Self:
         return cls(*found.box.centre, MARGIN * max(found.box.w, found.box.h), found.tilt)
 
-    @classmethod
-    def of_points(cls, points: Floats) -> Self:
-        x, y = points[:, 0], points[:, 1]
-        left, right, top, bottom = float(x.min()), float(x.max()), float(y.min()), float(y.max())
-        side = MARGIN * max(right - left, bottom - top)
-        return cls(
-            (left + right) / 2, (top + bottom) / 2, side, tilt_of(points, *OUTER_EYE_CORNERS)
-        )
-
-    def transform(self, side: int) -> Floats:
-        """The 2x3 map from a crop's coordinates to the picture's."""
-        cos, sin = (self.side / side * f(self.tilt) for f in (math.cos, math.sin))
-        x, y = self.x - (cos - sin) * side / 2, self.y - (sin + cos) * side / 2
+    def transform(self, side: int, offset: float = 0) -> Floats:
+        """The 2x3 map from a crop's coordinates to the picture's, if both start at `offset`."""
+        cos, sin = self.side / side * math.cos(self.tilt), self.side / side * math.sin(self.tilt)
+        middle = side / 2 + offset
+        x, y = self.x + offset - (cos - sin) * middle, self.y + offset - (sin + cos) * middle
         return np.array([[cos, -sin, x], [sin, cos, y]], np.float32)
 
     def crop(self, picture: Image, side: int) -> Image:
-        transform = self.transform(side)
         # OpenCV puts whole numbers at the centres of pixels, the networks at their corners.
-        transform[:, 2] += transform[:, :2].sum(axis=1) / 2 - 0.5
-        return _warp(picture, transform, side, cv2.BORDER_REPLICATE)
+        return _warp(picture, self.transform(side, -0.5), side, cv2.BORDER_REPLICATE)
 
     def shift_from(self, other: "Window") -> float:
         """How far the window has moved or grown, as a share of its side."""
@@ -62,8 +52,14 @@ class Window(NamedTuple):
 
 
 def tilt_of(points: Floats, left: int, right: int) -> float:
-    dx, dy = (points[right, :2] - points[left, :2]).tolist()
-    return math.atan2(dy, dx)
+    at = points.item
+    return math.atan2(at(right, 1) - at(left, 1), at(right, 0) - at(left, 0))
+
+
+def bounds_of(points: Floats) -> tuple[float, float, float, float]:
+    """Left, top, right and bottom."""
+    at, (left, top, *_), (right, bottom, *_) = points.item, points.argmin(0), points.argmax(0)
+    return at(left, 0), at(top, 1), at(right, 0), at(bottom, 1)
 
 
 def _warp(picture: Image, transform: Floats, side: int, border: int) -> Image:
@@ -85,14 +81,14 @@ class _EyeRegion(NamedTuple):
         """The 2x3 map from the eye network's input to the mesh's coordinates."""
         tilt = tilt_of(mesh, self.left, self.right)
         cos, sin = math.cos(tilt), math.sin(tilt)
-        turn = np.array([[cos, -sin], [sin, cos]], np.float32)
-        level = mesh[self.points, :2] @ turn
-        low, high = level.min(axis=0), level.max(axis=0)
-        extent = MARGIN * (high - low)
-        transform = np.empty((2, 3), np.float32)
-        transform[:, :2] = turn * (extent / EYE_SIDE)
-        transform[:, 2] = turn @ ((low + high - extent) / 2)
-        return transform
+        turn = np.array([[cos, -sin], [sin, cos], [0, 0]], np.float32)
+        left, top, right, bottom = bounds_of(mesh.take(self.points, 0).dot(turn))
+        w, h = MARGIN * (right - left), MARGIN * (bottom - top)
+        x, y, w, h = (left + right - w) / 2, (top + bottom - h) / 2, w / EYE_SIDE, h / EYE_SIDE
+        return np.array(
+            [[cos * w, -sin * h, cos * x - sin * y], [sin * w, cos * h, sin * x + cos * y]],
+            np.float32,
+        )
 
 
 class FaceMesh:
@@ -117,12 +113,13 @@ class FaceMesh:
             _warp(features, transform / FEATURE_STRIDE, EYE_SIDE, cv2.BORDER_CONSTANT)
             for transform in transforms
         ]
-        outputs = [output.reshape(-1, 2) / FEATURE_STRIDE for output in self._eyes(*crops)]
+        outputs = self._eyes(*crops)
         for eye, (region, transform) in enumerate(zip(self._regions, transforms, strict=True)):
-            contour, iris = outputs[2 * eye : 2 * eye + 2]
-            points[region.points, :2] = _apply(transform, contour)
-            points[IRISES[eye], :2] = _apply(transform, iris[0])
-            points[IRISES[eye], 2] = points[region.points[:LID_POINTS], 2].mean()
+            contour_and_iris = np.concatenate(outputs[2 * eye : 2 * eye + 2], None).reshape(-1, 2)
+            found, count = _apply(transform, contour_and_iris / FEATURE_STRIDE), len(region.points)
+            points[region.points, :2] = found[:count]
+            depth = sum(points[region.points[:LID_POINTS], 2].tolist()) / LID_POINTS
+            points[IRISES[eye]] = *found[count].tolist(), depth
 
         points[:, :2] = _apply(window.transform(SIDE), points[:, :2])
         points[:, 2] *= window.side / SIDE

@@ -7,7 +7,7 @@ import numpy as np
 
 from meetbot.errors import MeetbotError
 from meetbot.faces.litert import exposed
-from meetbot.faces.onnx import open_model
+from meetbot.faces.onnx import OnnxModel
 from meetbot.geometry import Box, Floats, Image
 
 SIDE = 256
@@ -22,13 +22,13 @@ def as_input(picture: Image) -> tuple[Floats, float]:
 
 
 class FasterRcnn:
-    def __init__(self, path: Path) -> None:
-        self._model = open_model(path)
-        if [output.name for output in self._model.get_outputs()] != ["boxes", "scores"]:
+    def __init__(self, path: Path, device: str | None = None) -> None:
+        self._model = OnnxModel(path, device)
+        if self._model.outputs != ["boxes", "scores"]:
             raise MeetbotError(f"{path} is not a face detector. Give one from `meetbot train`.")
 
     def __call__(self, picture: Image) -> list[tuple[Box, float]]:
         planes, scale = as_input(picture)
-        boxes, scores = self._model.run(None, {"picture": planes})
+        boxes, scores = self._model(picture=planes)
         found = (Box.between(*corners) for corners in (boxes * scale).tolist())
         return [(box, score) for box, score in zip(found, scores.tolist(), strict=True) if box.area]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from meetbot.choices import DetectorName
 from meetbot.cues.cues import Cues
 from meetbot.faces.detect import Detection, detectors
-from meetbot.faces.mesh import FaceMesh, Window
+from meetbot.faces.mesh import MARGIN, OUTER_EYE_CORNERS, FaceMesh, Window, bounds_of, tilt_of
 from meetbot.faces.shape import measure
 from meetbot.geometry import Box, Floats, Image
 
@@ -28,32 +28,38 @@ class Face:
     points: Floats
     presence: float
 
-    @cached_property
-    def box(self) -> Box:
-        x, y = self.points[:, 0], self.points[:, 1]
-        return Box.between(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
+    box: Box
+    window: Window
+    cues: Cues
 
-    @cached_property
-    def window(self) -> Window:
-        return Window.of_points(self.points)
-
-    @cached_property
-    def cues(self) -> Cues:
-        return measure(self.points)
+    @classmethod
+    def of(cls, points: Floats, presence: float) -> Self:
+        left, top, right, bottom = bounds = bounds_of(points)
+        side, tilt = MARGIN * max(right - left, bottom - top), tilt_of(points, *OUTER_EYE_CORNERS)
+        window = Window((left + right) / 2, (top + bottom) / 2, side, tilt)
+        return cls(points, presence, Box.between(*bounds), window, measure(points))
 
 
 class FaceReader:
     """Several threads may use one reader at once."""
 
-    def __init__(self, detector: DetectorName = "blazeface", model: Path | None = None) -> None:
-        self.detect, *self._spares = detectors(detector, model)
+    def __init__(
+        self,
+        detector: DetectorName = "blazeface",
+        model: Path | None = None,
+        device: str | None = None,
+    ) -> None:
+        self.detect, *self._spares = detectors(detector, model, device)
         self._mesh = FaceMesh()
 
     def follow(self, picture: Image, window: Window, fits: int = 3) -> Face | None:
         """The face in or near a window. The mesh is exact only when its window is."""
         for _ in range(fits):
-            face = Face(*self._mesh(picture, window))
-            if not face.presence > HOPELESS or not Box.of(picture).holds(face.box.centre):
+            points, presence = self._mesh(picture, window)
+            if not presence > HOPELESS:
+                return None
+            face = Face.of(points, presence)
+            if not Box.of(picture).holds(face.box.centre):
                 return None
             if face.presence >= LEAST_PRESENCE and face.window.shift_from(window) < REFIT_SHIFT:
                 break

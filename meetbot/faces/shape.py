@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from meetbot.cues.cues import Cues
+from meetbot.faces.mesh import IRISES, POINTS
 from meetbot.geometry import Floats
 
 # Points that expressions hardly move. Left and right are the picture's.
@@ -13,39 +14,53 @@ _RIGHT = [263, 362, 454, 356, 323, 361, 300, 334, 345]
 _FOREHEAD = [10, 151, 9, 109, 338, 67, 297]
 _UNDER_NOSE = [2, 164, 98, 327, 205, 425, 0]
 
-_UPPER_LIDS = np.array([[160, 159, 158], [387, 386, 385]])
-_LOWER_LIDS = np.array([[144, 145, 153], [373, 374, 380]])
-_EYE_STARTS, _EYE_ENDS, _IRISES = [33, 362], [133, 263], [468, 469]
-_MOUTH_CORNERS = (61, 291)
+_LIDS = [(160, 144), (159, 145), (158, 153), (387, 373), (386, 374), (385, 380)]
 
 
-def _length(vectors: Floats) -> Floats:
-    lengths: Floats = np.sqrt((vectors * vectors).sum(axis=-1))
-    return lengths
+def _vector(ends: list[int], starts: list[int]) -> Floats:
+    weights = np.zeros(POINTS, np.float32)
+    weights[ends], weights[starts] = 1, -1
+    return weights
 
 
-def _head_pose(points: Floats) -> tuple[float, float, float]:
-    across = (points[_RIGHT] - points[_LEFT]).sum(axis=0)
-    across /= _length(across)
-    down = (points[_UNDER_NOSE] - points[_FOREHEAD]).sum(axis=0)
-    down -= across * (across @ down)
-    down /= _length(down)
-    (ax, ay, az), (dx, dy, dz) = across.tolist(), down.tolist()
+# One product gives every vector that is needed, as NumPy's cost here is by the call.
+_VECTORS = np.array(
+    [
+        _vector(_RIGHT, _LEFT),
+        _vector(_UNDER_NOSE, _FOREHEAD),
+        _vector([291], [61]),  # the mouth's corners
+        _vector([263], [33]),  # the eyes' outer corners
+        *(_vector([end], [start]) for start, end in ((33, 133), (362, 263))),  # along each eye
+        *(_vector([iris], [start]) for start, iris in zip((33, 362), IRISES, strict=True)),
+        *(_vector([upper], [lower]) for upper, lower in _LIDS),
+    ]
+)
+
+
+def _dot(one: list[float], other: list[float]) -> float:
+    return one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
+
+
+def _head_pose(across: list[float], down: list[float]) -> tuple[float, float, float]:
+    (ax, ay, az), (dx, dy, dz) = across, down
     back_x, back_y, back_z = ay * dz - az * dy, az * dx - ax * dz, ax * dy - ay * dx
     yaw = math.atan2(-back_x, back_z)
     pitch = math.atan2(back_y, math.hypot(back_x, back_z))
-    return math.degrees(yaw), math.degrees(pitch), math.degrees(math.atan2(ay, dy))
+    # Of `down`, only the part at right angles to `across` counts.
+    upright_y = dy - ay * _dot(across, down) / _dot(across, across)
+    area, width = math.hypot(back_x, back_y, back_z), math.hypot(*across)
+    roll = math.atan2(ay / width, upright_y * width / area)
+    return math.degrees(yaw), math.degrees(pitch), math.degrees(roll)
 
 
 def measure(points: Floats) -> Cues:
-    spans = points[_EYE_ENDS] - points[_EYE_STARTS]
-    widths = _length(spans)
-    gaps = _length(points[_UPPER_LIDS] - points[_LOWER_LIDS]).mean(axis=1)
-    iris_along = ((points[_IRISES] - points[_EYE_STARTS]) * spans).sum(axis=1) / widths**2
-    mouth = _length(points[_MOUTH_CORNERS[0]] - points[_MOUTH_CORNERS[1]])
+    across, down, mouth, eyes, *rest = (_VECTORS @ points).tolist()
+    spans, irises, lids = rest[:2], rest[2:4], rest[4:]
+    gaps = [math.hypot(*lid) / math.hypot(*spans[n // 3]) for n, lid in enumerate(lids)]
+    along = [_dot(iris, span) / _dot(span, span) for iris, span in zip(irises, spans, strict=True)]
     return Cues(
-        *_head_pose(points),
-        eye_gap=float((gaps / widths).mean()),
-        gaze=float(iris_along.mean() - 0.5),
-        mouth_width=float(mouth / _length(points[_EYE_ENDS[1]] - points[_EYE_STARTS[0]])),
+        *_head_pose(across, down),
+        eye_gap=sum(gaps) / len(gaps),
+        gaze=sum(along) / 2 - 0.5,
+        mouth_width=math.hypot(*mouth) / math.hypot(*eyes),
     )

@@ -64,7 +64,8 @@ def drops_by_minute(readings: Sequence[Reading]) -> dict[int, float]:
     dips, minutes = find_dips(readings, "high"), defaultdict(list)
     for reading in readings:
         if (drop := reading.drop) is not None:
-            minutes[int(reading.t // 60)].append(drop * any(d.start <= reading.t <= d.end for d in dips))
+            in_a_dip = any(dip.start <= reading.t <= dip.end for dip in dips)
+            minutes[int(reading.t // 60)].append(drop * in_a_dip)
     return {minute: median(drops) for minute, drops in minutes.items()}
 
 

@@ -11,10 +11,16 @@ from meetbot.errors import MeetbotError
 from meetbot.geometry import Image
 from meetbot.sources.source import check_size
 
+MOST_MEGABYTES = 250
+
 
 def read_picture(path: Path) -> Image:
     if not path.is_file():
         raise MeetbotError(f"{path} is not a file. Check the path.")
+    if path.stat().st_size > MOST_MEGABYTES * 1e6:
+        raise MeetbotError(
+            f"{path} is over {MOST_MEGABYTES} MB, too large for a picture. Check it."
+        )
     unreadable = MeetbotError(f"{path} is not a picture, or is damaged. Save it as PNG or JPEG.")
     try:
         # Reads only the header, so that a huge picture is refused before it is unpacked.

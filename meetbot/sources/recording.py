@@ -1,10 +1,9 @@
 """A video file, decoded as a stream and timed by its presentation timestamps."""
 
 import contextlib
-import math
 import os
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import Event
@@ -17,14 +16,14 @@ from av.video.reformatter import VideoReformatter
 from meetbot.errors import MeetbotError
 from meetbot.geometry import Box
 from meetbot.meeting import Meeting
+from meetbot.sources.decoding import Decoder
 from meetbot.sources.folder import fingerprint, time_in_name
-from meetbot.sources.source import MOST_PIXELS, Frame, Source, check_size, region_of
+from meetbot.sources.source import MOST_PIXELS, Frame, Source, check_size, prepared_ahead, region_of
 from meetbot.text import clock
 from meetbot.words.attach import attach_words
 
 GET_IT_AGAIN = "Download or export the recording again."
 MISSING_TAIL = 3.0
-EARLY = 1e-3  # timestamps are rounded to the file's time base
 
 
 class Recording(Source):
@@ -56,6 +55,9 @@ class Recording(Source):
             attach_words(meeting, *self._words)
 
     def frames(self, every: float, region: Box | None, stop: Event) -> Generator[Frame]:
+        return prepared_ahead(self._frames(every, region, stop), stop)
+
+    def _frames(self, every: float, region: Box | None, stop: Event) -> Generator[Frame]:
         with self._open() as container:
             stream = self._video_stream(container)
             self.duration = _promised_duration(container, stream)
@@ -63,17 +65,15 @@ class Recording(Source):
                 skipped = round(self._skip_share * self.duration * av.time_base)
                 with contextlib.suppress(av.FFmpegError):  # a file with no index starts at 0
                     container.seek((container.start_time or 0) + skipped)
-            reformatter, due, end = VideoReformatter(), 0.0, None
-            for t, picture in _timed(self._decoded(container, stream), container, stream):
-                if stop.is_set():
-                    return
-                end = t + float((picture.duration or 0) * (picture.time_base or 0))
-                if t + EARLY >= due:
-                    due = (math.floor((t + EARLY) / every) + 1) * every
-                    check_size(str(self._path), picture.width, picture.height)
-                    bgr = reformatter.reformat(picture, format="bgr24").to_ndarray()
-                    image = np.ascontiguousarray(np.rot90(bgr, round(picture.rotation / 90)))
-                    yield Frame(t, region_of(Box.of(image), region).crop(image))
+            decoder, reformatter = Decoder(container, stream, every), VideoReformatter()
+            for t, picture in decoder.pictures(stop):
+                check_size(str(self._path), picture.width, picture.height)
+                bgr = reformatter.reformat(picture, format="bgr24").to_ndarray()
+                image = np.ascontiguousarray(np.rot90(bgr, round(picture.rotation / 90)))
+                yield Frame(t, region_of(Box.of(image), region).crop(image))
+        if stop.is_set():
+            return
+        end, self.damage = decoder.end, decoder.damage
         if end is None:
             raise MeetbotError(f"{self._path} has no frame that can be decoded. {GET_IT_AGAIN}")
         if self.duration and self.duration - end > MISSING_TAIL:
@@ -115,18 +115,6 @@ class Recording(Source):
         stream.thread_type = "AUTO"
         return stream
 
-    def _decoded(
-        self, container: InputContainer, stream: av.VideoStream
-    ) -> Iterator[av.VideoFrame]:
-        try:
-            for packet in container.demux(stream):
-                try:
-                    yield from packet.decode()
-                except av.FFmpegError:
-                    self.damage = "some frames are damaged and were skipped"
-        except av.FFmpegError:
-            self.damage = "the end of the file cannot be read"
-
 
 def _promised_duration(container: InputContainer, stream: av.VideoStream) -> float | None:
     if stream.duration and stream.time_base:
@@ -136,18 +124,3 @@ def _promised_duration(container: InputContainer, stream: av.VideoStream) -> flo
     else:
         return None
     return end - (container.start_time or 0) / av.time_base
-
-
-def _timed(
-    pictures: Iterator[av.VideoFrame], container: InputContainer, stream: av.VideoStream
-) -> Iterator[tuple[float, av.VideoFrame]]:
-    """Each picture with the time that a player would show for it."""
-    origin, t = (container.start_time or 0) / av.time_base, 0.0
-    for picture in pictures:
-        if picture.pts is None:  # a bare stream with no container
-            t += 1 / float(stream.guessed_rate or 25)
-        else:
-            if picture.time - origin < t - 1:  # two files joined end to end
-                origin = picture.time - t
-            t = max(t, picture.time - origin)
-        yield t, picture

@@ -74,7 +74,7 @@ class Screen(Source):
                         )
                     started = now if started is None else started
                     yield Frame(now - started, image)
-                    stop.wait(now + every - monotonic())
+                    stop.wait(now + max(every, self.least_gap) - monotonic())
         except ScreenShotError:
             if started is None:
                 raise MeetbotError(

@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from importlib.util import find_spec
 from threading import Event
 from typing import NamedTuple
@@ -40,6 +42,8 @@ class Source(ABC):
     """Whether `Person.speaking` means anything."""
     gives_names = False
     paused = False
+    least_gap = 0.0
+    """Seconds that a live source leaves between frames, if more than `every`, to spare the CPU."""
 
     def describe(self, meeting: Meeting) -> None:  # noqa: B027
         """Add what the source knows of the meeting, before its first frame."""
@@ -58,6 +62,15 @@ class Source(ABC):
 
         Raises MeetbotError, before the first frame, if the source cannot be used.
         """
+
+
+def prepared_ahead(frames: Generator[Frame], stop: Event) -> Generator[Frame]:
+    """The same frames, each made on another thread while the one before is being read."""
+    with closing(frames), ThreadPoolExecutor(1, "meetbot-ahead") as thread:
+        coming = thread.submit(next, frames, None)
+        while (frame := coming.result()) and not stop.is_set():
+            coming = thread.submit(next, frames, None)
+            yield frame
 
 
 def check_size(name: str, width: int, height: int) -> None:

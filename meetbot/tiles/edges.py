@@ -17,9 +17,8 @@ Positions = NDArray[Any] | int | float
 
 
 def _running_totals(mask: Image) -> Floats:
-    totals = np.zeros((mask.shape[0], mask.shape[1] + 1), np.float32)
-    np.cumsum(mask, axis=1, dtype=np.float32, out=totals[:, 1:])
-    return totals
+    # Along each row. Several times as fast as NumPy's cumsum.
+    return np.diff(cv2.integral(mask, sdepth=cv2.CV_32F), axis=0)
 
 
 class Lines:

@@ -71,11 +71,11 @@ class Layout:
         """The tiles in which much has changed, and whether anything has outside them all."""
         changed = cv2.absdiff(thumbnail, self._thumbnail) > 6
         ground = changed.copy()
-        scale = np.divide(THUMBNAIL * 2, self._frame[2:] * 2)
+        scaled = np.reshape(self._tiles, (-1, 4)) * np.divide(THUMBNAIL * 2, self._frame[2:] * 2)
         inside = set()
-        for tile in self._tiles:
-            x, y, w, h = np.multiply(tile, scale).astype(int).tolist()
-            if Box(x, y, w + 1, h + 1).crop(changed).mean() > STIRRED_TILE:
+        for tile, (x, y, w, h) in zip(self._tiles, scaled.astype(int).tolist(), strict=True):
+            part = Box(x, y, w + 1, h + 1).crop(changed)
+            if np.count_nonzero(part) > STIRRED_TILE * part.size:
                 inside.add(tile)
             Box(x - 1, y - 1, w + 3, h + 3).crop(ground)[:] = False
         return inside, bool(ground.mean() > STIRRED_GROUND)

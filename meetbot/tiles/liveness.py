@@ -21,8 +21,8 @@ def patch_of(picture: Image, box: Box) -> Floats:
     """The box as a small grey square, the same whatever the exposure."""
     grey = cv2.cvtColor(box.crop(picture), cv2.COLOR_BGR2GRAY).astype(np.float32)
     patch = cv2.resize(grey, (PATCH, PATCH), interpolation=cv2.INTER_AREA)
-    mean, spread = (float(value.item()) for value in cv2.meanStdDev(patch))
-    return np.asarray((patch - mean) / (spread + 3), np.float32)
+    mean, spread = cv2.meanStdDev(patch)
+    return np.asarray((patch - mean.item()) / (spread.item() + 3), np.float32)
 
 
 def _moved(before: Floats, after: Floats) -> bool:
@@ -53,6 +53,10 @@ class Liveness:
         # One movement may be a photo sliding into place; it takes two to count.
         return max(self._quiet, self._quiet_before) < STILL_AFTER and self._unchanged < FROZEN_AFTER
 
+    def patch_at(self, picture: Image, face: Box) -> Floats:
+        """`patch_of` the picture that was just watched."""
+        return self._latest if face == self._spot else patch_of(picture, face)
+
     def forget_spot(self) -> None:
         """The tile has moved, so that its next picture cannot be compared with the last."""
         self._spot = None
@@ -60,7 +64,7 @@ class Liveness:
     def watch(self, picture: Image, face: Box | None, elapsed: float) -> None:
         if self._spot:
             patch = patch_of(picture, self._spot)
-            if np.abs(patch - self._latest).max() < LEAST_FLICKER:
+            if cv2.norm(patch, self._latest, cv2.NORM_INF) < LEAST_FLICKER:
                 self._unchanged += elapsed
             self._latest = patch
             if not _moved(self._reference, patch):

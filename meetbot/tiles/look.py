@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from meetbot.geometry import Box, Image
+from meetbot.geometry import Box, Floats, Image
 
 PREVIEW = (96, 54)
 SKETCH = (16, 9)
@@ -14,8 +14,7 @@ ROWS_ABOVE_LABEL = 8
 PLAIN_TOLERANCE = 2
 STIR_LEVELS = 10
 DIMMEST_SCALE = 40.0  # below this, coding noise would pass for a difference
-
-
+LIFT = 2  # keeps the ratio of two black cells finite
 SAME_PICTURE, SAME_BACKDROP = 0.04, 0.012
 
 
@@ -33,20 +32,27 @@ class Difference(NamedTuple):
 
 def plain_share(pixels: Image) -> float:
     """The share of BGR pixels that have their typical colour."""
-    typical = np.sort(pixels, axis=0)[len(pixels) // 2].astype(np.int16)
-    return float((np.abs(pixels - typical).max(axis=1) <= PLAIN_TOLERANCE).mean())
+    typical = np.sort(pixels, axis=0, kind="stable")[len(pixels) // 2].tolist()
+    low, high = ([level + way * PLAIN_TOLERANCE for level in typical] for way in (-1, 1))
+    return cv2.countNonZero(cv2.inRange(pixels[None], tuple(low), tuple(high))) / len(pixels)
 
 
 class Look:
     def __init__(self, picture: Image) -> None:
-        self._scale = np.divide(PREVIEW * 2, picture.shape[1::-1] * 2)
+        self._size = picture.shape[1::-1]
         self._preview = cv2.resize(picture, PREVIEW)
         sketch = cv2.resize(self._preview, SKETCH, interpolation=cv2.INTER_AREA)
-        cells = sketch[:ROWS_ABOVE_LABEL].astype(np.float32)
-        self._cells = cells.reshape(-1, 3)
-        bars = (np.ptp(cells, axis=0).max(axis=1) <= PLAIN_TOLERANCE) & (cells[0].max(axis=1) < 80)
-        self._filled = np.tile(~bars, ROWS_ABOVE_LABEL)
-        self.brightness = float(self._cells[self._filled].mean()) if not bars.all() else 0.0
+        columns = sketch[:ROWS_ABOVE_LABEL]
+        spreads, tops = np.ptp(columns, axis=0).tolist(), columns[0].tolist()
+        self._filled = {  # the columns that are not bars
+            n for n in range(SKETCH[0]) if max(spreads[n]) > PLAIN_TOLERANCE or max(tops[n]) >= 80
+        }
+        self._cells = np.add(columns, LIFT, dtype=np.float32)
+        filled = self._columns(self._filled)
+        self.brightness = float(filled.sum()) / filled.size - LIFT if self._filled else 0.0
+
+    def _columns(self, chosen: set[int]) -> Floats:
+        return self._cells if len(chosen) == SKETCH[0] else self._cells[:, sorted(chosen)]
 
     @cached_property
     def is_blank(self) -> bool:
@@ -58,19 +64,18 @@ class Look:
     def difference(self, other: "Look") -> Difference:
         """Ignores bars and any overall change of light."""
         filled = self._filled | other._filled
-        if not filled.any():
+        if not filled:
             return Difference(0.0, 0.0)
-        mine, theirs = self._cells[filled] + 2, other._cells[filled] + 2
+        mine, theirs = self._columns(filled), other._columns(filled)
         ratios = np.sort(mine / theirs, axis=None)
-        gaps = np.sort(np.abs(mine - theirs * ratios[len(ratios) // 2]).sum(axis=1))
-        gaps /= 3 * max(self.brightness, DIMMEST_SCALE)
-        return Difference(float(gaps.mean()), float(gaps[len(gaps) // 3]))
+        gaps = np.sort(np.abs(mine - theirs * ratios[len(ratios) // 2]).sum(axis=2), axis=None)
+        scale = 3 * max(self.brightness, DIMMEST_SCALE)
+        return Difference(float(gaps.sum()) / len(gaps) / scale, gaps.item(len(gaps) // 3) / scale)
 
     def stirred(self, before: "Look", within: Box | None = None) -> float:
         """The share of the picture, or of a box in it, that has visibly changed."""
         change = cv2.absdiff(self._preview, before._preview)[:, :, 1]
         if within:
-            change = Box(*np.ceil(np.multiply(within, self._scale)).astype(int).tolist()).crop(
-                change
-            )
+            scaled = np.ceil(np.multiply(within, np.divide(PREVIEW * 2, self._size * 2)))
+            change = Box(*scaled.astype(int).tolist()).crop(change)
         return np.count_nonzero(change > STIR_LEVELS) / max(1, change.size)

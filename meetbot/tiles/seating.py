@@ -21,7 +21,7 @@ class Seating:
 
     def assign(self, looks: dict[Box, Look]) -> dict[Box, Track]:
         """A track for every tile. Where there is doubt the track is a new one."""
-        incumbents = {tile: track for tile in looks for track in self._seated if track.tile == tile}
+        incumbents = {track.tile: track for track in self._seated if track.tile in looks}
         changes = {tile: looks[tile].difference(track.look) for tile, track in incumbents.items()}
         tracks = {
             t: incumbents[t] for t, change in changes.items() if change.overall < SAME_PICTURE

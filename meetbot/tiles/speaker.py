@@ -8,7 +8,7 @@ import numpy as np
 from meetbot.geometry import Box, Image
 
 # Bounds in OpenCV's HSV: Zoom's green and yellow-green, then Meet's blue.
-BORDER_COLOURS = np.array([[(25, 80, 130), (75, 255, 255)], [(100, 60, 170), (120, 255, 255)]])
+BORDER_COLOURS = [((25, 80, 130), (75, 255, 255)), ((100, 60, 170), (120, 255, 255))]
 
 
 def _sides(frame: Image, tile: Box, reach: int) -> Iterator[Image]:
@@ -22,16 +22,16 @@ def _sides(frame: Image, tile: Box, reach: int) -> Iterator[Image]:
         yield view[max(0, y + h - 2 * reach) : y + h + reach, along][::-1]
 
 
-def _is_framed_in(frame: Image, tile: Box, low: Image, high: Image) -> bool:
-    walls = 0
+def has_speaker_border(frame: Image, tile: Box) -> bool:
+    walls = dict.fromkeys(BORDER_COLOURS, 0)  # for each colour that every side so far has had
     for samples in _sides(frame, tile, max(6, frame.shape[1] // 200)):
         hsv = cv2.cvtColor(np.ascontiguousarray(samples), cv2.COLOR_BGR2HSV)
-        lines = cv2.inRange(hsv, low, high).sum(axis=1) > 0.7 * 255 * samples.shape[1]
-        if not lines.any():
+        for colour in list(walls):
+            totals = cv2.inRange(hsv, *colour).sum(axis=1).tolist()
+            enough = 0.7 * 255 * samples.shape[1]
+            walls[colour] += totals[-1] > enough  # a wall of that colour carries on into the tile
+            if max(totals) <= enough or walls[colour] > 1:
+                del walls[colour]
+        if not walls:
             return False
-        walls += int(lines[-1])  # a wall of that colour carries on into the tile
-    return walls <= 1
-
-
-def has_speaker_border(frame: Image, tile: Box) -> bool:
-    return any(_is_framed_in(frame, tile, low, high) for low, high in BORDER_COLOURS)
+    return True

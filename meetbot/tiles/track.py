@@ -97,7 +97,7 @@ class Track:
         sight = legibility(picture, self.face)
         if sight is Sight.FACE and self.face.presence >= TRUSTED_PRESENCE:
             box = self.face.box
-            self._seen = _LastSeen(box, patch_of(picture, box), self.look.brightness)
+            self._seen = _LastSeen(box, self._liveness.patch_at(picture, box), self.look.brightness)
         return sight
 
     def _stirred(self, within: Box | None = None) -> float:
@@ -105,8 +105,9 @@ class Track:
 
     def _locate(self, picture: Image, reader: FaceReader, elapsed: float) -> Face | None:
         self._since_search += elapsed
-        face, live, quiet = self.face, self._liveness.is_live, self._stirred() == 0
-        if face and (live or not quiet):
+        face, live = self.face, self._liveness.is_live
+        quiet = not (face and live) and self._stirred() == 0
+        if face and not quiet:
             face = reader.follow(picture, face.window)
             # Left to itself, the mesh will cling to the back of a head.
             face = face if face and face.presence >= TRUSTED_PRESENCE else None

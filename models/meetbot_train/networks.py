@@ -25,7 +25,7 @@ class Architecture(NamedTuple):
 
 
 ARCHITECTURES = {
-    "resnet50": Architecture("resnet50.tv_in1k", frozen=("conv1", "bn1", "layer1")),
+    "resnet50": Architecture("resnet50.tv_in1k", 64, 80, frozen=("conv1", "bn1", "layer1")),
     "cnn7": Architecture(papers.cnn7, 48, 48),
     "cnn9": Architecture(papers.cnn9, 48, 48),
     "deep-cnn": Architecture(papers.deep_cnn, 48, 48),

@@ -8,9 +8,8 @@ import itertools
 import json
 import os
 import subprocess
-import sys
-import tempfile
 import time
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,10 +17,11 @@ import psutil
 
 from bench.simulator import actors
 from bench.simulator.script import Act
+from bench.targets import MEETBOT
 from tests.support.calls import routes
 from tests.support.calls.room import LoopbackRoom
 
-PEOPLE, SETTLE, ACTIVE, PAUSED = 16, 10, 40, 12
+PEOPLE, SETTLE, ACTIVE, PAUSED = 16, 8, 25, 8
 
 
 def _cores(processes: list[psutil.Process], seconds: float) -> list[float]:
@@ -30,9 +30,9 @@ def _cores(processes: list[psutil.Process], seconds: float) -> list[float]:
     return [(sum(p.cpu_times()[:2]) - b) / seconds for p, b in zip(processes, before, strict=True)]
 
 
-def measure(route: str, room: Any, home: str) -> str:
-    variables = os.environ | routes.environment(route, room) | {"MEETBOT_HOME": home}
-    command = [sys.executable, "-m", "meetbot", "join", routes.LINKS[route], "--json"]
+def measure(route: str, room: Any) -> str:
+    variables = os.environ | routes.environment(route, room)
+    command = [*MEETBOT, "join", routes.LINKS[route], "--json"]
     pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
     with subprocess.Popen(command, env=variables, stdin=pipe, stdout=pipe, stderr=quiet) as bot:
         assert bot.stdin
@@ -57,17 +57,13 @@ def measure(route: str, room: Any, home: str) -> str:
     )
 
 
-def main() -> None:
-    for route in sys.argv[1:] or routes.LINKS:
-        rng = np.random.default_rng(16)
-        with LoopbackRoom() as room, tempfile.TemporaryDirectory() as home:
+def run(seed: int, folder: Path) -> None:
+    for route in routes.LINKS:
+        rng = np.random.default_rng(seed)
+        with LoopbackRoom() as room:
             room.set(fps=25 if route == "zoom" else 5)
             if route == "zoom":
                 room.add("Guest 0", role="HOST")
             for number in range(1, PEOPLE + 1):
                 room.add(f"Guest {number}", actors.filmed(rng, {Act.FACING}))
-            print(measure(route, room, home), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+            print(measure(route, room), flush=True)

@@ -44,13 +44,14 @@ def _timed(name: str, action: Callable[[], object]) -> None:
 
 def under_load(service: Any, slack: Any) -> None:
     meetings = 2 * (os.cpu_count() or 1)
-    server = service.serve(every=0.04, most_meetings=meetings)
+    server = service.serve(every=0.04, cpu=400, most_meetings=meetings)
     last = [_invite(service, slack, number) for number in range(meetings)][-1]
     token = service.token(slack.HOST)
     psutil.cpu_percent()
     _timed("/meetbot status, acknowledged", lambda: slack.slash(slack.HOST, f"status {last}"))
     _timed("/meetbot status, answered", lambda: service.ask(slack.HOST, f"status {last}", "Zoom"))
     _timed("GET /api/live", lambda: call_api(service.site, token, "live"))
+    _timed("GET /api/meetings", lambda: call_api(service.site, token, "meetings"))
     memory = psutil.Process(server.pid).memory_info().rss / 1e6
     print(f"CPU {psutil.cpu_percent():.0f}% with {meetings} meetings; the server {memory:.0f} MB")
 
@@ -75,20 +76,16 @@ def takeover(service: Any, slack: Any) -> None:
     )
 
 
-def main() -> None:
-    rng = np.random.default_rng(6)
+def run(seed: int, folder: Path) -> None:
+    rng = np.random.default_rng(seed)
     with LoopbackRoom() as room, Postgres() as postgres:
         room.add("Guest 0", role="HOST")
         for number in range(1, PEOPLE + 1):
             room.add(f"Guest {number}", actors.filmed(rng, {Act.FACING}))
         for scenario, database in ((under_load, ""), (takeover, postgres.create("bench"))):
-            with LoopbackSlack() as slack, tempfile.TemporaryDirectory() as home:
+            with LoopbackSlack() as slack, tempfile.TemporaryDirectory(dir=folder) as home:
                 os.environ |= routes.environment("zoom", room) | slack.environment(serving=True)
                 os.environ |= {"MEETBOT_HOME": home, "MEETBOT_EU_WORK_OR_SCHOOL": "false"}
                 os.environ |= {"MEETBOT_DATABASE": database, "MEETBOT_SECRET": "s" * 32}
                 with Service(slack, Path(home)) as service:
                     scenario(service, slack)
-
-
-if __name__ == "__main__":
-    main()

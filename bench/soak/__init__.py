@@ -1,0 +1,1 @@
+"""Long runs, many runs, kills and oversized inputs. Linux only."""

@@ -1,0 +1,1 @@
+"""Times every interface, beside the peers and the floor. Run it on an idle Linux machine."""
