@@ -74,7 +74,7 @@ class Run:
             log.warning("%s", error)
         finally:
             if (self.controls.latest or meeting.taken_over) and not self._abandoned:
-                self._recorder.finish()
+                self._recorder.save()
         if self._abandoned:
             raise Abandoned(f"Meeting {meeting.id} has been erased, or taken over.")
         if not (self.controls.latest or meeting.taken_over):

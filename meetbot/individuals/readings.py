@@ -1,7 +1,7 @@
 """Each person's scores, ten seconds at a time. Kept only with `--per-person`."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from statistics import fmean
 from typing import NamedTuple
 
@@ -18,30 +18,35 @@ class PersonReading(NamedTuple):
     understanding: float | None = None
 
 
+def _mean(name: str, start: float, readings: list[PersonReading]) -> PersonReading:
+    known = [r.understanding for r in readings if r.understanding is not None]
+    score, engaged = fmean(r.score for r in readings), fmean(r.engaged for r in readings)
+    understanding = round(fmean(known), 1) if known else None
+    return PersonReading(name, start, round(score, 1), round(engaged, 2), understanding)
+
+
 class Spans:
+    """The spans that have yet to be saved for good. The latest is saved as far as it has come."""
+
     def __init__(self) -> None:
-        self._open: defaultdict[str, list[PersonReading]] = defaultdict(list)
-        self._start = 0.0
-        self.closed: list[PersonReading] = []
+        self._readings: defaultdict[tuple[str, float], list[PersonReading]] = defaultdict(list)
+        self._latest = 0.0
 
     def add(self, t: float, readings: Iterable[PersonReading]) -> None:
-        if t >= self._start + SPAN:
-            self.close()
-            self._start = t // SPAN * SPAN
+        self._latest = t // SPAN * SPAN
         for reading in readings:
-            self._open[reading.name].append(reading)
+            self._readings[reading.name, self._latest].append(reading)
 
-    def close(self) -> None:
-        for name, readings in self._open.items():
-            known = [r.understanding for r in readings if r.understanding is not None]
-            score, engaged = fmean(r.score for r in readings), fmean(r.engaged for r in readings)
-            understanding = round(fmean(known), 1) if known else None
-            self.closed.append(
-                PersonReading(name, self._start, round(score, 1), round(engaged, 2), understanding)
-            )
-        self._open.clear()
+    @property
+    def rows(self) -> list[PersonReading]:
+        return [_mean(*key, readings) for key, readings in self._readings.items()]
+
+    def drop_finished(self) -> None:
+        self._drop(lambda _, start: start < self._latest)
 
     def erase(self, names: set[str]) -> None:
-        self.closed = [reading for reading in self.closed if reading.name not in names]
-        for name in names:
-            self._open.pop(name, None)
+        self._drop(lambda name, _: name in names)
+
+    def _drop(self, doomed: Callable[[str, float], bool]) -> None:
+        for key in [key for key in self._readings if doomed(*key)]:
+            del self._readings[key]

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from meetbot.settings import Settings
 
-_OF_ONE_MACHINE = {"database", "secret", "eu_work_or_school", "keep_days"}
+_OF_ONE_MACHINE = {"database", "secret", "eu_work_or_school", "keep_days", "cpu", "device"}
 _OF_ONE_MEETING = {"me", "grid", "region", "title"}
 
 

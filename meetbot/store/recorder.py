@@ -34,7 +34,8 @@ class Recorder:
         meeting.duration, meeting.presenter = step.reading.t, step.presenter or meeting.presenter
         meeting.talk = merged(self._earlier_talk, step.talk) if meeting.live else meeting.talk
         self._readings.append(step.reading)
-        self._people.erase(step.erased)
+        if step.erased:
+            self._people.erase(step.erased)
         self._people.add(step.reading.t, step.people)
         self._to_erase |= step.erased
 
@@ -42,15 +43,11 @@ class Recorder:
         if self._to_erase or time.monotonic() >= self._due_at:
             self.save()
 
-    def finish(self) -> None:
-        self._people.close()
-        self.save()
-
     def save(self) -> None:
         self._due_at, meeting = time.monotonic() + SAVE_EVERY, self._meeting
         try:
             self._erase()
-            self._store.save(meeting, self._readings, self._people.closed, self._is_stored)
+            self._store.save(meeting, self._readings, self._people.rows, self._is_stored)
         except MeetbotError as error:
             if isinstance(error, Forgotten) or not meeting.live:
                 raise
@@ -59,7 +56,8 @@ class Recorder:
                 log.warning("%s", error)
             self._warned, self._due_at = True, time.monotonic() + 5 * SAVE_EVERY
         else:
-            self._readings, self._people.closed, self._is_stored = [], [], True
+            self._readings, self._is_stored = [], True
+            self._people.drop_finished()
 
     def _erase(self) -> None:
         """An opt-out reaches back past a restart of the bot, which began a new meeting."""
@@ -76,6 +74,5 @@ class Recorder:
         for stored in store.meetings(schema.meetings.c.id == meeting.id):
             meeting.ratings = stored.ratings
         readings = store.readings(meeting) + self._readings
-        return Report(
-            meeting, readings, store.people(meeting) + self._people.closed, store.keep_days
-        )
+        people = {(row.name, row.t): row for row in store.people(meeting) + self._people.rows}
+        return Report(meeting, readings, list(people.values()), store.keep_days)

@@ -85,9 +85,13 @@ class Store(Database):
                 connection.execute(meetings.insert(), values)
             if told:
                 connection.execute(nudges.delete().filter_by(**owner))
+            people = [reading._asdict() | owner for reading in new_people]
+            if people and is_stored:  # a span that was saved unfinished is replaced
+                same = (column == sa.bindparam(column.name) for column in schema.people.primary_key)
+                connection.execute(schema.people.delete().where(*same), people)
             for table, rows in (
                 (schema.readings, [_row(reading, meeting) for reading in new_readings]),
-                (schema.people, [reading._asdict() | owner for reading in new_people]),
+                (schema.people, people),
                 (nudges, told),
             ):
                 if rows:

@@ -9,7 +9,7 @@ from bench.simulator.script import Act, attentive, steady
 from meetbot.cues.cues import Sight
 from meetbot.nudges.dips import find_dips
 from meetbot.nudges.policy import GapPolicy
-from meetbot.room.reading import Gap
+from meetbot.room.reading import Gap, Reading
 from tests.support.rooms import (
     SMALL,
     cast,
@@ -211,6 +211,4 @@ def test_09_too_small_an_audience_is_told_at_the_start():
     (notice,) = filter(None, map(GapPolicy().consider, readings))
     assert notice.t <= 30
     assert "Fewer than 3 listeners" in notice.text
-    assert {reading[3:] for reading in readings} == {
-        (Gap.TOO_FEW, None, None, None, 0, 0, 0, 0, 0, None)
-    }
+    assert all(reading == Reading(reading.t, 3, 2, Gap.TOO_FEW) for reading in readings)
