@@ -23,7 +23,7 @@ KINDS = ("recording", "screen", "zoom", "broken", "recording", "screen", "zoom",
 
 
 def _meet(source: meetbot.Source | str | Path) -> None:
-    bot, count = meetbot.Bot(terminal=None, every=0.1, cpu=400), itertools.count(1)
+    bot, count = meetbot.Bot(terminal=lambda _: None, every=0.1, cpu=400), itertools.count(1)
 
     @bot.event
     async def on_reading(meeting: meetbot.Meeting, reading: meetbot.Reading) -> None:

@@ -3,6 +3,7 @@
 import logging
 import os
 from contextlib import nullcontext
+from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -14,6 +15,7 @@ log = logging.getLogger(__name__)
 
 CPU = "CPUExecutionProvider"
 REMOTE = "AzureExecutionProvider"  # for models that call a web service
+_ONE_AT_A_TIME = Lock()  # which DirectML needs
 
 
 def _device_of(provider: str) -> str:
@@ -41,16 +43,22 @@ def provider_for(device: str) -> str:
     )
 
 
+@lru_cache(maxsize=8)
+def _session(path: Path, modified: int, provider: str) -> Any:
+    """Kept from one meeting to the next, as loading it again and again fragments memory."""
+    options = _runtime().SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    # Its own fallback would print to standard output, which may have to be JSON.
+    return _runtime().InferenceSession(path, options, [provider], enable_fallback=0)
+
+
 class OnnxModel:
     """Each run is on its caller's thread, and several threads may call it at once."""
 
     def __init__(self, path: Path, device: str | None = None) -> None:
-        runtime, wanted = _runtime(), provider_for(device or "cpu")
-        options = runtime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        wanted = provider_for(device or "cpu")
         try:
-            # Its own fallback would print to standard output, which may have to be JSON.
-            self._session = runtime.InferenceSession(path, options, [wanted], enable_fallback=0)
+            self._session = _session(path, path.stat().st_mtime_ns, wanted)
         except Exception:  # its errors share no base class
             cause = "is not an ONNX model" if path.is_file() else "does not exist"
             raise MeetbotError(
@@ -62,7 +70,7 @@ class OnnxModel:
         if device:
             instead = "" if used == wanted else f", as {_device_of(wanted)} did not start"
             log.info("%s runs on %s%s.", path.name, _device_of(used), instead)
-        self._turn = nullcontext() if used == CPU else Lock()  # DirectML takes one run at a time
+        self._turn = nullcontext() if used == CPU else _ONE_AT_A_TIME
         self.inputs: list[str] = [one.name for one in self._session.get_inputs()]
         self.outputs: list[str] = [one.name for one in self._session.get_outputs()]
 

@@ -1,8 +1,9 @@
 """The timeline, as SVG that needs no script or network."""
 
 import io
-import threading
-from typing import Any
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import matplotlib as mpl
 import numpy as np
@@ -28,7 +29,9 @@ STYLE: Any = {
     "hatch.color": GAP,
     "hatch.linewidth": 0.5,
 }
-_ONE_AT_A_TIME = threading.Lock()  # matplotlib's style and fonts are shared by all threads
+# matplotlib shares its style between threads, and opens its fonts anew, for good, in each.
+_ARTIST = ThreadPoolExecutor(1, "meetbot-chart")
+_Drawing = TypeVar("_Drawing")
 
 
 def _thinned(report: Report) -> Floats:
@@ -84,15 +87,21 @@ def _saved(figure: Figure, inches: float, **options: Any) -> bytes:
     return drawing.getvalue()
 
 
+def _draw(report: Report, save: Callable[[Figure], _Drawing]) -> _Drawing:
+    return _ARTIST.submit(mpl.rc_context(STYLE)(lambda: save(_figure(report)))).result()
+
+
 def as_svgs(report: Report) -> dict[str, str]:
     """For a wide page and for a phone."""
     undated = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-    with _ONE_AT_A_TIME, mpl.rc_context(STYLE):
-        figure = _figure(report)
-        drawn = {n: _saved(figure, w, format="svg", metadata=undated) for n, w in INCHES.items()}
+    drawn = _draw(
+        report,
+        lambda figure: {
+            n: _saved(figure, w, format="svg", metadata=undated) for n, w in INCHES.items()
+        },
+    )
     return {name: "<svg" + svg.decode().partition("<svg")[2] for name, svg in drawn.items()}
 
 
 def as_png(report: Report) -> bytes:
-    with _ONE_AT_A_TIME, mpl.rc_context(STYLE):
-        return _saved(_figure(report), INCHES["wide"], format="png", dpi=130)
+    return _draw(report, lambda figure: _saved(figure, INCHES["wide"], format="png", dpi=130))

@@ -1,8 +1,10 @@
 import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import EntryPoint
 
 import numpy as np
+import psutil
 import pytest
 
 import meetbot
@@ -75,3 +77,14 @@ def test_a_cancelled_meeting_is_kept_as_partial():
         asyncio.run(bot.start(Scripted([BLANK] * 99, 1)))
     assert "partial" in bot.report()
     assert bot.report(form="csv").count("\n") == 5
+
+
+def test_meetings_in_turn_leave_no_thread_or_file_open(dip_video):
+    def held():
+        bot = meetbot.Bot(every=150)
+        with ThreadPoolExecutor() as elsewhere:
+            elsewhere.submit(bot.report, bot.run(dip_video)).result()
+        return threading.active_count(), len(psutil.Process().open_files())
+
+    first, *later = (held() for _ in range(4))
+    assert all(threads <= first[0] and files <= first[1] for threads, files in later)

@@ -16,8 +16,10 @@ import meetbot
 from bench.simulator import pixels
 from bench.simulator.script import Act, attentive
 from meetbot.individuals.readings import PersonReading
+from meetbot.pipeline import Step
 from meetbot.report.report import Report
 from meetbot.settings import load_settings
+from meetbot.store.recorder import Recorder
 from meetbot.store.store import Store
 from tests.support.needs import need
 from tests.support.rooms import SMALL, Scripted, cast
@@ -195,3 +197,16 @@ def test_a_database_of_the_first_revision_opens_whole(home, command):
         """)
     page = command("report", "ab")[1]
     assert all(part in page for part in ("Old", "3 of 4", "sent by Slack"))
+
+
+def test_a_persons_unfinished_span_is_saved_and_then_replaced(either_database):
+    meeting = meetbot.Meeting("Lesson", True, "behaviour", "attention", "normal", per_person=True)
+    with Store() as store:
+        recorder, seen = Recorder(meeting, store), []
+        for t, score in ((1, 20), (9, 60), (11, 80)):
+            person = PersonReading("Quokka", t, score, 1)
+            recorder.add(Step(meetbot.Reading(t, 1, 1), [], (), [person], set(), [], None))
+            recorder.save()
+            seen.append([(row.t, row.score) for row in store.people(meeting)])
+        assert recorder.report().person_readings == store.people(meeting)
+    assert seen == [[(0, 20)], [(0, 40)], [(0, 40), (10, 80)]]
