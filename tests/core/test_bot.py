@@ -81,7 +81,7 @@ def test_a_cancelled_meeting_is_kept_as_partial():
 
 def test_meetings_in_turn_leave_no_thread_or_file_open(dip_video):
     def held():
-        bot = meetbot.Bot(every=150)
+        bot = meetbot.Bot(every=60)
         with ThreadPoolExecutor() as elsewhere:
             elsewhere.submit(bot.report, bot.run(dip_video)).result()
         return threading.active_count(), len(psutil.Process().open_files())
