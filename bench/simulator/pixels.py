@@ -83,7 +83,7 @@ def write_video(
         stream = container.add_stream("libx264", fps, options)
         for number, image in enumerate(frames):
             if number == 0:
-                stream.height, stream.width = image.shape[:2]
+                stream.cctx.height, stream.cctx.width = image.shape[:2]
             container.mux(stream.encode(av.VideoFrame.from_ndarray(image, "bgr24")))
         container.mux(stream.encode())
     return path

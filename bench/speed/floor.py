@@ -20,7 +20,7 @@ def decoding(video: Path) -> float:
     """Seconds for every frame, on all cores, with no change of colour."""
     started = time.perf_counter()
     with av.open(video) as container:
-        container.streams.video[0].thread_type = "AUTO"
+        container.streams.video[0].cctx.thread_type = "AUTO"
         for _ in container.decode(video=0):
             pass
     return time.perf_counter() - started

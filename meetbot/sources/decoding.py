@@ -27,12 +27,12 @@ class Decoder:
         for picture in self._decoded():
             if stop.is_set():
                 return
-            if picture.pts is None:  # a bare stream with no container
+            if (shown := picture.time) is None:  # a bare stream with no container
                 t += 1 / float(self._stream.guessed_rate or 25)
             else:
-                if picture.time - self._origin < t - 1:  # two files joined end to end
-                    self._origin = picture.time - t
-                t = max(t, picture.time - self._origin)
+                if shown - self._origin < t - 1:  # two files joined end to end
+                    self._origin = shown - t
+                t = max(t, shown - self._origin)
             self.end = t + float((picture.duration or 0) * (picture.time_base or 0))
             if self._interval(t) > last_interval:
                 last_interval = self._interval(t)
@@ -52,7 +52,7 @@ class Decoder:
         return unwanted
 
     def _decoded(self) -> Iterator[av.VideoFrame]:
-        codec = self._stream.codec_context
+        codec = self._stream.cctx
         try:
             for packet in self._container.demux(self._stream):
                 if codec.name == "h264":  # where a picture's header says if others need it

@@ -89,7 +89,7 @@ class Recording(Source):
         try:
             # The whitelist keeps a playlist, whatever its name, from reaching the network.
             options = {"protocol_whitelist": "file", "max_pixels": str(MOST_PIXELS)}
-            return av.open(f"file:{self._path}", options=options, metadata_errors="replace")
+            return av.open(f"file:{self._path}", options=options)
         except PermissionError:
             raise MeetbotError(f"{self._path} may not be read. Check its permissions.") from None
         except av.FFmpegError:
@@ -108,11 +108,11 @@ class Recording(Source):
                 f"{self._path} has only audio. Give the recording that has the video."
             )
         stream = videos[0]
-        if stream.codec_context is None:
+        if (codec := stream.cctx) is None:
             raise MeetbotError(f"{self._path} uses an unknown codec. Export it again as H.264.")
-        if stream.width:  # unknown until the first frame in some formats
-            check_size(str(self._path), stream.width, stream.height)
-        stream.thread_type = "AUTO"
+        if codec.width:  # unknown until the first frame in some formats
+            check_size(str(self._path), codec.width, codec.height)
+        codec.thread_type = "AUTO"
         return stream
 
 

@@ -27,9 +27,9 @@ def stamped(path, times, codec="libx264", size=(64, 48), start=0, rotation=0, op
     """A video in which each frame's brightness tells its true time, at 8 levels a second."""
     with av.open(path, "w", options=options) as container:
         stream = container.add_stream(codec, 30)
-        stream.width, stream.height = size
-        stream.codec_context.time_base = Fraction(1, 30000)
-        stream.pix_fmt = "yuv444p" if size[0] % 2 else "yuv420p"
+        stream.cctx.width, stream.cctx.height = size
+        stream.cctx.time_base = Fraction(1, 30000)
+        stream.cctx.pix_fmt = "yuv444p" if size[0] % 2 else "yuv420p"
         if rotation:
             stream.set_display_rotation(rotation)
         for t in times:
@@ -68,6 +68,14 @@ def test_17_times_come_from_presentation_timestamps(tmp_path, name, times, optio
     assert all(abs(image[30, 30, 1] / 8 - t) < 0.6 for t, image, *_ in frames)
     assert source.duration == pytest.approx(20, abs=1)
     assert source.damage is None
+
+
+def test_a_title_in_a_legacy_encoding_is_no_obstacle(tmp_path):
+    path = stamped(tmp_path / "tagged.mp4", [0, 1, 2])
+    path.write_bytes(
+        path.read_bytes().replace(b"Lavf", b"Caf\xe9").replace(b"Handler", b"H\xe4ndler")
+    )
+    assert len(frames_of(path)[0]) == 3
 
 
 def test_17_rotation_metadata_is_applied(tmp_path):
