@@ -39,7 +39,9 @@ def train(
     steps: Annotated[int, typer.Option(min=1, help="For faster-rcnn, instead of epochs.")] = 2000,
     rate: Annotated[float, typer.Option(min=0, max=1, help="Of the convolutions.")] = 0.006,
     seed: Annotated[int, typer.Option(min=0)] = 0,
-    start_from: Annotated[Path | None, typer.Option(help="Another checkpoint's weights.")] = None,
+    start_from: Annotated[
+        Path | None, typer.Option(help="A checkpoint, or an exported resnet50.")
+    ] = None,
     from_scratch: Annotated[bool, typer.Option("--from-scratch", help="No ImageNet.")] = False,
     landmarks: Annotated[bool, typer.Option("--landmarks", help="Fuse their geometry.")] = False,
     teacher: Annotated[

@@ -10,6 +10,7 @@ from meetbot_train.hardware import mixed_precision
 TINY = 1e-30
 MOMENTUM = 0.9
 GRAM_DECAY = 0.9
+DAMPING = 0.01
 # Whitening changes slowly, and refreshing it at every step would cost as much as the batch.
 GRAM_EVERY = 4
 WHITEN_EVERY = 16
@@ -21,10 +22,11 @@ def _matrix(weight: Tensor) -> Tensor:
 
 
 def _whitening(gram: Tensor) -> Tensor:
-    # Apple's GPUs have no eigh, and a layer with no gradient yet has no mean.
-    values, vectors = torch.linalg.eigh(gram.cpu())
-    values = (values / values.mean().clamp_min(TINY)).clamp_min(0) + 0.01
-    whitening: Tensor = (vectors * values.rsqrt()) @ vectors.T
+    # A layer with no gradient yet has no mean, and Apple's GPUs have no eigh.
+    scaled = (gram / gram.diagonal().mean().clamp_min(TINY)).cpu()
+    # Damping comes first, as eigh can fail on the empty rows of channels that never fire.
+    values, vectors = torch.linalg.eigh(scaled + DAMPING * torch.eye(len(gram)))
+    whitening: Tensor = (vectors * values.clamp_min(DAMPING).rsqrt()) @ vectors.T
     return whitening.to(gram.device)
 
 

@@ -17,6 +17,7 @@ from meetbot_train.geometry import geometry_of
 from meetbot_train.hardware import best_device, mixed_precision
 from meetbot_train.loop import Log, Loop, read_checkpoint
 from meetbot_train.networks import ExpressionNet
+from meetbot_train.restore import restore
 
 BATCH = 128
 TEACHERS_SHARE = 0.5
@@ -64,13 +65,20 @@ def _accuracy(net: ExpressionNet, split: Split, geometry: Tensor, size: int) -> 
     return accuracies(split, *(torch.cat(head).cpu().numpy() for head in zip(*logits, strict=True)))
 
 
-def _network(recipe: Recipe, resuming: bool) -> ExpressionNet:
+def _start_from(earlier: Path, net: ExpressionNet, network: str, training: Split) -> None:
+    if earlier.suffix == ".onnx":
+        faces = torch.from_numpy(training.images[: 2 * BATCH])[:, None] / 255
+        restore(net, earlier, standardise(enlarge(faces, net.architecture.size)))
+    else:
+        net.load_state_dict(read_checkpoint(earlier, {"network": network})["net"], strict=False)
+
+
+def _network(recipe: Recipe, training: Split, resuming: bool) -> ExpressionNet:
     torch.manual_seed(recipe.seed)
     download = recipe.pretrained and not (resuming or recipe.start_from)
     net = ExpressionNet(recipe.network, download, recipe.landmarks)
     if recipe.start_from and not resuming:
-        earlier = read_checkpoint(recipe.start_from, {"network": recipe.network})
-        net.load_state_dict(earlier["net"], strict=False)
+        _start_from(recipe.start_from, net, recipe.network, training)
     for part in net.architecture.frozen if recipe.pretrained else ():
         net.backbone.get_submodule(part).requires_grad_(False)
     net.to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -79,7 +87,7 @@ def _network(recipe: Recipe, resuming: bool) -> ExpressionNet:
 
 def train(training: Split, choosing: Split, recipe: Recipe, checkpoint: Path, log: Log) -> None:
     """Train, carrying on from `checkpoint` if it exists, and leave the result there."""
-    net, device = _network(recipe, checkpoint.exists()), best_device()
+    net, device = _network(recipe, training, checkpoint.exists()), best_device()
     kind = {key: getattr(recipe, key) for key in ("network", "landmarks", "pretrained", "seed")}
     loop = Loop(net, kind, recipe.rate, checkpoint, log)
     per_epoch = max(1, len(training) // BATCH)

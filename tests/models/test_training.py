@@ -102,6 +102,18 @@ def test_training_resumes_exactly_and_only_as_what_it_was(trainer, fer_csv, tmp_
         train.train(*splits, train.Recipe("cnn7"), whole, print)
 
 
+def test_the_shipped_model_can_be_started_from(trainer, command, fer_csv, faces, tmp_path):
+    shipped, copy = meetbot_models.EXPRESSION, tmp_path / "copy.pt"
+    options = "--data", fer_csv, "--start-from", shipped, "--steady-epochs", 0, "--epochs", 1
+    assert command("train", copy, *options, "--rate", 0)[0] == 0
+    before, after = (
+        ExpressionModel([p])(faces[:4])[0] for p in (shipped, copy.with_suffix(".onnx"))
+    )
+    assert after == pytest.approx(before, abs=0.15)
+    status, _, err = command("train", tmp_path / "other.pt", *options, "--network", "cnn9")
+    assert (status, "Start from a checkpoint" in err) == (1, True)
+
+
 def test_a_student_with_landmarks_joins_an_ensemble_that_is_evaluated(
     trainer, command, fer_csv, faces, tmp_path
 ):
