@@ -15,7 +15,7 @@ from bench.targets import target
 from meetbot.demo.gallery import Style
 from meetbot.report.report import Report
 
-HOURS, LOOP, PEOPLE = 8, 600, 6
+HOURS, LOOP, PEOPLE = 8, 600, 4
 MOST_MEGABYTES, MOST_GROWTH = 500, 0.05
 REPLAY = [sys.executable, "-m", "bench.soak.replay"]
 

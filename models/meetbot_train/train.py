@@ -117,7 +117,7 @@ def train(training: Split, choosing: Split, recipe: Recipe, checkpoint: Path, lo
         faces = jitter(
             torch.from_numpy(images)[:, None] / 255, size, mirrored[batch] ^ bool(epoch % 2)
         )
-        with mixed_precision():
+        with mixed_precision(), torch.set_grad_enabled(recipe.rate > 0):
             features = net.features(standardise(faces.to(device)))
         logits = net.heads(features.float(), geometry[batch])
         plus, plain = (

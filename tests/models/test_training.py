@@ -105,7 +105,7 @@ def test_training_resumes_exactly_and_only_as_what_it_was(trainer, fer_csv, tmp_
 def test_the_shipped_model_can_be_started_from(trainer, command, fer_csv, faces, tmp_path):
     shipped, copy = meetbot_models.EXPRESSION, tmp_path / "copy.pt"
     options = "--data", fer_csv, "--start-from", shipped, "--steady-epochs", 0, "--epochs", 1
-    assert command("train", copy, *options, "--rate", 0)[0] == 0
+    assert command("train", copy, *options, "--rate", 1e-4)[0] == 0
     before, after = (
         ExpressionModel([p])(faces[:4])[0] for p in (shipped, copy.with_suffix(".onnx"))
     )
