@@ -24,7 +24,7 @@ def app_token(settings: ZoomSettings) -> str:
     issued = int(time.time()) - CLOCK_SLACK
     expiry = issued + JWT_SECONDS
     claims = {"appKey": settings.client_id, "iat": issued, "exp": expiry, "tokenExp": expiry}
-    return jwt.encode(claims, settings.secret, "HS256")
+    return jwt.encode(claims, jwt.Key.from_secret(settings.secret, "HS256"))
 
 
 async def _ask(method: str, url: str, purpose: str, **options: Any) -> dict[str, Any]:

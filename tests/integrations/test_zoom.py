@@ -205,7 +205,9 @@ def test_signing_in_gets_the_token_for_another_accounts_meeting(
     knock = room.happened("knock")[0]
     assert {name: knock[name] for name in ("obf", "zak") if knock[name]} == {kind: "vouched"}
     assert stat.S_IMODE((home / "zoom-sign-in.json").stat().st_mode) == 0o600
-    claims = jwt.decode(room.happened("auth")[0]["jwt"], SECRET, ["HS256"])
+    claims = jwt.decode(
+        room.happened("auth")[0]["jwt"], jwt.Key.from_secret(SECRET, "HS256"), ["HS256"]
+    )
     assert claims["appKey"] == "client"
     assert 1800 <= claims["exp"] - claims["iat"] == claims["tokenExp"] - claims["iat"] <= 48 * 3600
 
