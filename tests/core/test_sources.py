@@ -67,9 +67,10 @@ def test_a_source_gives_timed_pictures_until_it_is_stopped(source):
 
 def test_a_source_that_is_closed_early_leaves_nothing_running(source):
     """The `room` fixture checks for processes."""
+    before = set(threading.enumerate())
     with closing(source.frames(EVERY, None, threading.Event())) as frames:
         assert isinstance(next(frames), meetbot.Frame)
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("meetbot")]
+    assert not [one for one in set(threading.enumerate()) - before if "meetbot" in one.name]
 
 
 def test_a_source_that_is_stopped_at_once_gives_nothing(source):

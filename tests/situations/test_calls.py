@@ -76,8 +76,9 @@ def test_9_a_small_audience_is_told_so_and_still_gets_talk_balance(room, attend,
 
     report = attend(script(), signals="behaviour")
     (nudge,) = report.meeting.nudges
-    too_few = next(reading.t for reading in report.readings if reading.gap is Gap.TOO_FEW)
-    assert 30 <= nudge.t - too_few < 40
+    # On Zoom, the wait starts again after the moment that it takes to be allowed to record.
+    since = max((r.t for r in report.readings if r.gap is Gap.NO_PERMISSION), default=0)
+    assert 30 <= nudge.t - since < 40
     assert Gap.TOO_FEW.cause in nudge.text
     assert [one.seconds for one in report.meeting.talk] == pytest.approx([48, 16], abs=5)
     assert (sum(r.chats for r in report.readings), sum(r.hands for r in report.readings)) == (1, 1)
