@@ -116,9 +116,8 @@ def read_room(source: Source, settings: Settings, stop: Event) -> Generator[Step
         if not (frame := next(frames, None)):
             return
         faceless = settings.signals == "participation" and frame.people is not None
-        with (
-            nullcontext() if faceless else Vision(settings, source.needs_labels(settings)) as vision
-        ):
+        labels = source.needs_labels(settings)
+        with nullcontext() if faceless else Vision(settings, labels, source.live) as vision:
             read, budget = _Reader(source, settings, vision), Budget(settings.cpu, settings.every)
             while frame:
                 yield read(frame)

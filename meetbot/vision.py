@@ -13,6 +13,7 @@ from meetbot.errors import MeetbotError
 from meetbot.faces.expression import ExpressionModel, framed
 from meetbot.faces.landmarks import features
 from meetbot.faces.reader import Face, FaceReader
+from meetbot.faces.turns import Turns
 from meetbot.geometry import Box, Image
 from meetbot.individuals.labels import Labels
 from meetbot.people import Person
@@ -57,7 +58,7 @@ def thread_count() -> int:
 class Vision:
     """Follows a meeting through `see` or `see_each`, or takes unrelated pictures in `inspect`."""
 
-    def __init__(self, settings: Settings, read_labels: bool = False) -> None:
+    def __init__(self, settings: Settings, read_labels: bool = False, live: bool = False) -> None:
         if settings.signals == "participation":
             raise MeetbotError(
                 'signals = "participation" reads no faces, and a picture offers nothing else. '
@@ -77,6 +78,8 @@ class Vision:
         self._seating, self.feeds = Seating(), Feeds()
         self._host: Track | None = None
         self._last_t: float | None = None
+        # The paper's index is nothing but expression, so it cannot do with an old one.
+        self._turns, self._takes_turns = Turns(), live and settings.index != "paper"
 
     def __enter__(self) -> Self:
         return self
@@ -140,6 +143,7 @@ class Vision:
 
     def _advance(self, t: float) -> float:
         elapsed, self._last_t = t - (t if self._last_t is None else self._last_t), t
+        self._turns.call_next(elapsed)
         return elapsed
 
     def inspect(self, image: Image, single: bool = False) -> list[TileView]:
@@ -175,7 +179,10 @@ class Vision:
 
         threads = min(self._threads, len(items))
         done = list(self._pool.map(work, (items[start::threads] for start in range(threads))))
-        return [next(done[number % threads]) for number in range(len(items))]
+        views = [next(done[number % threads]) for number in range(len(items))]
+        if self._takes_turns:
+            self._turns.requeue(view.sighting for view in views)
+        return views
 
     def _with_cues(self, batch: list[_Read]) -> list[TileView]:
         faces = {
@@ -184,6 +191,10 @@ class Vision:
             if view.face and picture is not None
         }
         cues = {number: face.cues for number, (_, face) in faces.items()}
+        for number in cues:
+            if kept := self._turns.waiting.get(batch[number][0].sighting.person):
+                cues[number] = cues[number]._replace(expression=kept)
+                del faces[number]
         if self._expression and faces:
             crops = [framed(picture, face.points) for picture, face in faces.values()]
             fused = faces.values() if self._expression.uses_geometry else ()

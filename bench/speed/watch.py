@@ -11,10 +11,14 @@ import time
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import psutil
 
 from bench.footage import Gallery
 from bench.targets import MEETBOT, meetbot, target
+from meetbot.room.scorer import Room
+from meetbot.settings import Settings
+from meetbot.vision import Vision
 from tests.support.xvfb import Xvfb
 
 SETTLE, SECONDS = 8, 62  # long enough for a search of the layout
@@ -48,6 +52,20 @@ def _watch(seconds: int, *options: str) -> tuple[float, float, str]:
     )
 
 
+def _moved_by_turns(frames: list[Any]) -> str:
+    """Faces take turns at the expression model only when live."""
+    indexes = []
+    for live in (False, True):
+        with Vision(Settings(), live=live) as vision:
+            room, seen = Room(), (vision.see(frame, t) for t, frame in enumerate(frames))
+            readings = [room.read(t, [v.sighting for v in views]) for t, views in enumerate(seen)]
+        indexes.append([reading.index for reading in readings])
+    moved = np.abs(np.diff(np.array(indexes, float), axis=0))
+    return (
+        f"Taking turns moves the index by {np.nanmean(moved):.2f}, at most {np.nanmax(moved):.2f}"
+    )
+
+
 def _play(screen: Any, frames: list[Any], done: threading.Event) -> None:
     for frame in itertools.cycle(frames):
         screen.show(frame)
@@ -57,6 +75,7 @@ def _play(screen: Any, frames: list[Any], done: threading.Event) -> None:
 
 def run(seed: int, folder: Path) -> None:
     frames, done = list(itertools.islice(Gallery(49, 1080, seed).frames(4), 23)), threading.Event()
+    print(_moved_by_turns(frames))
     with Xvfb(folder, 1920, 1080) as screen:
         os.environ["DISPLAY"] = screen.name
         player = threading.Thread(target=_play, args=(screen, frames, done), daemon=True)

@@ -13,10 +13,13 @@ from hypothesis import strategies as st
 import meetbot
 import meetbot_models
 from bench.simulator import pixels
+from bench.simulator.script import attentive
 from meetbot.faces import onnx
 from meetbot.pipeline import read_room
 from meetbot.settings import Settings
 from meetbot.sources.budget import LONGEST_GAP, Budget
+from meetbot.vision import Vision
+from tests.support.rooms import SMALL, cast
 
 
 def times(monkeypatch, costs, percent):
@@ -43,6 +46,27 @@ def test_one_costly_reading_delays_nothing_and_the_rate_returns_after_a_load(mon
     assert caplog.messages == [
         "Reading every 3.0 s, to stay within 50% of a core. --cpu allows more."
     ]
+
+
+@pytest.mark.parametrize(
+    ("live", "index", "each_second"),
+    [(True, "attention", 2), (True, "paper", 6), (False, "attention", 6)],
+)
+def test_the_faces_of_a_large_live_room_take_turns(monkeypatch, rng, live, index, each_second):
+    asked = itertools.count(1)
+
+    def numbered(model, faces, geometry):
+        return np.array([[next(asked)] * 8 for _ in faces], float), None
+
+    monkeypatch.setattr("meetbot.faces.turns.FACES_A_SECOND", 2)
+    monkeypatch.setattr("meetbot.faces.expression.ExpressionModel.__call__", numbered)
+    frames = pixels.gallery(SMALL, cast(rng, 6), attentive(14, 6))
+    with Vision(Settings(index=index), live=live) as vision:
+        views = [vision.see(frame, float(t)) for t, frame in enumerate(frames)][-7:]
+    answers = np.array([[view.sighting.cues.expression[0] for view in row] for row in views])
+    is_new = np.diff(answers, axis=0) > 0
+    assert is_new.sum(axis=1).tolist() == [each_second] * 6
+    assert is_new.sum(axis=0).tolist() == [each_second] * 6
 
 
 def test_a_watch_slows_down_and_its_frames_are_still_fresh(display, monkeypatch):
