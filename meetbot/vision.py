@@ -79,7 +79,7 @@ class Vision:
         self._host: Track | None = None
         self._last_t: float | None = None
         # The paper's index is nothing but expression, so it cannot do with an old one.
-        self._turns, self._takes_turns = Turns(), live and settings.index != "paper"
+        self._turns, self._takes_turns = Turns(settings.every), live and settings.index != "paper"
 
     def __enter__(self) -> Self:
         return self
@@ -143,7 +143,6 @@ class Vision:
 
     def _advance(self, t: float) -> float:
         elapsed, self._last_t = t - (t if self._last_t is None else self._last_t), t
-        self._turns.call_next(elapsed)
         return elapsed
 
     def inspect(self, image: Image, single: bool = False) -> list[TileView]:
