@@ -45,7 +45,7 @@ def train(
     from_scratch: Annotated[bool, typer.Option("--from-scratch", help="No ImageNet.")] = False,
     landmarks: Annotated[bool, typer.Option("--landmarks", help="Fuse their geometry.")] = False,
     teacher: Annotated[
-        list[Path] | None, typer.Option(help="A model to distil. Repeatable.")
+        list[Path] | None, typer.Option(metavar="FILE", help="A model to distil. Repeatable.")
     ] = None,
 ) -> None:
     """Train a model, and write it beside CHECKPOINT as .onnx. Needs the extra "train"."""
