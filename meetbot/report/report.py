@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import fmean, median_low
+from statistics import fmean
 from typing import NamedTuple, Self
 
 from meetbot.choices import ReportFormat
@@ -18,7 +18,7 @@ from meetbot.report.moments import Moment, best_stretch, worth_revisiting
 from meetbot.report.outcomes import Outcome, outcome
 from meetbot.report.people import Curve, PersonView, curve_step, person_views, thinned
 from meetbot.report.receipt import receipt
-from meetbot.room.reading import Gap, Reading
+from meetbot.room.reading import Gap, Reading, typical_coverage
 from meetbot.room.talk import Talker
 from meetbot.store.store import Store
 from meetbot.text import clock, counted
@@ -93,13 +93,7 @@ class Report:
 
     @cached_property
     def coverage(self) -> str:
-        """As it typically was."""
-        readings = self.measured or self.readings or [Reading(0, 0, 0)]
-        scored, tiles = (
-            median_low(r.scored for r in readings),
-            median_low(r.tiles for r in readings),
-        )
-        return Reading(0, tiles, scored).coverage
+        return typical_coverage(self.measured or self.readings or [Reading(0, 0, 0)])
 
     @cached_property
     def dips(self) -> list[Dip]:

@@ -1,6 +1,8 @@
 """One moment of a meeting, for the room as a whole. This is all that is ever stored."""
 
+from collections.abc import Sequence
 from enum import StrEnum
+from statistics import median_low
 from typing import NamedTuple
 
 LEAST_PEOPLE = 3
@@ -122,3 +124,8 @@ class Reading(NamedTuple):
         if self.change is None:
             return level, "Warming up."
         return level, f"{round(self.change):+} against the room's usual."
+
+
+def typical_coverage(readings: Sequence[Reading]) -> str:
+    tiles, scored = median_low(r.tiles for r in readings), median_low(r.scored for r in readings)
+    return Reading(0, tiles, scored).coverage

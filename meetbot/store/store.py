@@ -11,7 +11,7 @@ from meetbot.individuals.readings import PersonReading
 from meetbot.meeting import STOPPED_EARLY, UNFINISHED, Meeting
 from meetbot.nudges.nudge import Nudge
 from meetbot.report.pages import remove_pages
-from meetbot.room.reading import Gap, Reading
+from meetbot.room.reading import Gap, Reading, typical_coverage
 from meetbot.room.talk import Talker
 from meetbot.settings import Settings, load_settings
 from meetbot.store import schema
@@ -138,11 +138,17 @@ class Store(Database):
 
     def overview(self, meeting: Meeting) -> Overview:
         columns = schema.readings.c
-        means = sa.select(*map(sa.func.avg, (columns["index"], columns.scored, columns.tiles)))
-        query = means.where(columns.meeting == meeting.id, columns["index"].is_not(None))
+        index, seen = columns["index"], (columns.tiles, columns.scored)
+        query = sa.select(sa.func.sum(index), sa.func.count(), *seen).group_by(*seen)
         with self.transaction() as connection:
-            index, scored, tiles = connection.execute(query).one()
-        return Overview(meeting, index, scored and Reading(0, round(tiles), round(scored)).coverage)
+            rows = connection.execute(
+                query.where(columns.meeting == meeting.id, index.is_not(None))
+            ).all()
+        readings = [r for _, count, *counts in rows for r in [Reading(0, *counts)] * count]
+        if not readings:
+            return Overview(meeting, None, None)
+        mean = sum(total for total, *_ in rows) / len(readings)
+        return Overview(meeting, mean, typical_coverage(readings))
 
     def _rows(
         self, table: sa.Table, fields: Sequence[str], meeting: Meeting, since: float = 0

@@ -39,6 +39,15 @@ def test_a_meeting_comes_back_as_it_was_saved(either_database):
         Report.load("%")
 
 
+def test_the_list_and_the_report_give_the_same_figures(either_database):
+    counts, listed = [3, 3, 3, 9, 9], meeting()
+    readings = [Reading(t + 1.0, 9, n, None, 10.0 * n, 1.0) for t, n in enumerate(counts)]
+    with Store() as store:
+        store.save(listed, [READINGS[0], *readings])
+        assert store.overview(listed)[1:] == (54, "3 of 9 visible")
+    assert Report.load().coverage == "3 of 9 visible"
+
+
 def test_the_migrations_build_the_schema(either_database):
     with Store() as store, store.transaction() as connection:
         context = MigrationContext.configure(connection)
