@@ -76,6 +76,8 @@ class Vision:
             log.info("The networks that these settings use all run on the cpu.")
         self._layout = Layout(self._reader, self._pool)
         self._seating, self.feeds = Seating(), Feeds()
+        self.share: Box | None = None
+        """Where content was being shared in the last frame."""
         self._host: Track | None = None
         self._last_t: float | None = None
         # The paper's index is nothing but expression, so it cannot do with an old one.

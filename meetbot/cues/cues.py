@@ -38,6 +38,8 @@ class Sight(Enum):
     HIDDEN = "face lost"  # still moving where the face was
     EMPTY = "empty chair"
     OFF = "no face"
+    FACELESS = "live, no face yet"
+    MEETING_ROOM = "a meeting room"
     PHOTO = "photo or frozen"
     DARK = "too dark"
     SMALL = "too small"
@@ -47,6 +49,11 @@ class Sight(Enum):
     def is_known(self) -> bool:
         """Whether it says anything about the person's attention."""
         return self in (Sight.FACE, Sight.HIDDEN, Sight.EMPTY)
+
+    @property
+    def is_camera(self) -> bool:
+        """Whether the tile has live video, scored or not."""
+        return self not in (Sight.OFF, Sight.PHOTO)
 
 
 class Sighting(NamedTuple):
