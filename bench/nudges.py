@@ -6,15 +6,12 @@ import numpy as np
 import typer
 
 from bench.simulator import cues, script
+from bench.simulator.scoring import deadline as deadline
 from meetbot.choices import SensitivityName
 
 ROOM_SIZES = (3, 8, 25, 49)
 MOST_FALSE_PER_HOUR, LEAST_CAUGHT = 0.1, 0.95
 EARLIEST_DIP, LATEST_DIP = 240, 780
-
-
-def deadline(people: int) -> int:
-    return 100 if people < 5 else 60
 
 
 def false_per_hour(

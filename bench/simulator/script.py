@@ -32,7 +32,7 @@ def attentive(seconds: int, people: int) -> Script:
     return np.zeros((seconds, people), np.uint8)
 
 
-def _episodes(
+def episodes(
     rng: np.random.Generator, seconds: int, people: int, kind: tuple[int, int, int]
 ) -> NDArray[np.bool_]:
     gap, shortest, longest = kind
@@ -46,8 +46,8 @@ def _episodes(
 
 def steady(rng: np.random.Generator, seconds: int, people: int) -> Script:
     """An ordinary room, in which nothing deserves a nudge."""
-    away = _episodes(rng, seconds, people, GLANCES) | _episodes(rng, seconds, people, ABSENCES)
-    return (away | _episodes(rng, seconds, 1, ROOM_GLANCES)) * np.uint8(Act.AWAY)
+    away = episodes(rng, seconds, people, GLANCES) | episodes(rng, seconds, people, ABSENCES)
+    return (away | episodes(rng, seconds, 1, ROOM_GLANCES)) * np.uint8(Act.AWAY)
 
 
 def with_dip(script: Script, rng: np.random.Generator, start: int) -> Script:
