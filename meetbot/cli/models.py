@@ -12,6 +12,7 @@ from meetbot.errors import MeetbotError
 
 Network = Literal[
     "resnet50",
+    "resnet50-narrow",
     "cnn7",
     "cnn9",
     "deep-cnn",
@@ -22,6 +23,8 @@ Network = Literal[
     "xception",
     "densenet",
     "efficientnet-b2",
+    "dinov2-small",
+    "dinov2-base",
     "faster-rcnn",
 ]
 Data = Annotated[
@@ -32,12 +35,15 @@ _HEADS = {"fer2013": "FER2013", "ferplus": "FER+"}
 
 def train(
     checkpoint: Annotated[Path, typer.Argument(help="Run again with it to carry on.")],
-    network: Annotated[Network, typer.Option(metavar="NAME", help="See the manual.")] = "resnet50",
+    network: Annotated[
+        Network | None,
+        typer.Option(metavar="NAME", help="By default the one started from, or resnet50."),
+    ] = None,
     data: Data = None,
     steady_epochs: Annotated[int, typer.Option(min=0, help="At a small size and steady rate.")] = 4,
     epochs: Annotated[int, typer.Option(min=0, help="Then at full size, as the rate falls.")] = 4,
     steps: Annotated[int, typer.Option(min=1, help="For faster-rcnn, instead of epochs.")] = 2000,
-    rate: Annotated[float, typer.Option(min=0, max=1, help="Of the convolutions.")] = 0.006,
+    rate: Annotated[float | None, typer.Option(min=0, max=1, help="Of the backbone.")] = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     start_from: Annotated[
         Path | None, typer.Option(help="A checkpoint, or an exported resnet50.")
@@ -50,6 +56,7 @@ def train(
 ) -> None:
     """Train a model, and write it beside CHECKPOINT as .onnx. Needs the extra "train"."""
     from meetbot_train.fer import data_folder
+    from meetbot_train.recipe import Recipe
     from meetbot_train.sources import load_splits
 
     try:
@@ -63,15 +70,23 @@ def train(
     output = checkpoint.with_suffix(".onnx")
     if output == checkpoint or not checkpoint.parent.is_dir():
         raise MeetbotError(f"{checkpoint} cannot be a checkpoint. Name a .pt file in a folder.")
-    if network == "faster-rcnn":
+    name = network or trainer.network_of(checkpoint if checkpoint.exists() else start_from)
+    if name == "faster-rcnn":
         faces = examples.load_examples(data or data_folder() / "head_pose")
         detector.train(faces, steps, seed, not from_scratch, checkpoint, say)
         detector.export(checkpoint, faces, output)
     else:
         training, choosing = load_splits(data, "Training", "PublicTest")
-        schedule = steady_epochs, epochs, seed, rate
-        recipe = trainer.Recipe(
-            network, *schedule, landmarks, not from_scratch, start_from, teacher or ()
+        recipe = Recipe(
+            network=name,
+            steady_epochs=steady_epochs,
+            epochs=epochs,
+            seed=seed,
+            rate=rate,
+            landmarks=landmarks,
+            pretrained=not from_scratch,
+            start_from=start_from,
+            teachers=teacher or (),
         )
         trainer.train(training, choosing, recipe, checkpoint, say)
         export.export(checkpoint, training, output)
@@ -89,9 +104,11 @@ def _lines(result: dict[str, Any]) -> list[str]:
         lines += ["", f"{title:10} precision  recall    F1  faces"]
         row = "{precision:9.2f}  {recall:6.2f}  {f1:4.2f}  {faces:5}"
         lines += [f"{name:10} {row.format(**one)}" for name, one in result[head]["classes"].items()]
+        lines.append(f"F1, weighted by faces: {result[head]['f1']:.2f}")
         lines.append(f"Expected calibration error: {result[head]['calibration_error']:.3f}")
-    conditions = result.get("robustness", {})
-    return lines + [""] * bool(conditions) + [f"{n:24} {v:6.2f}%" for n, v in conditions.items()]
+    if conditions := result.get("robustness"):
+        lines += ["", *(f"{name:24} {value:6.2f}%" for name, value in conditions.items())]
+    return lines
 
 
 def evaluate(

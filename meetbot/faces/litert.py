@@ -9,7 +9,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from ai_edge_litert.interpreter import Interpreter
 
 from meetbot.geometry import Floats, Image
 
@@ -35,6 +34,9 @@ class Network(threading.local):
     """A network of which each calling thread gets a single-threaded copy."""
 
     def __init__(self, path: Path) -> None:
+        # Not at the top, so that expression models can be trained where LiteRT is not installed.
+        from ai_edge_litert.interpreter import Interpreter
+
         self._interpreter = Interpreter(str(path), num_threads=1)
         with _without_native_stderr():
             self._interpreter.allocate_tensors()

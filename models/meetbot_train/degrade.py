@@ -1,4 +1,4 @@
-"""What a tile does to a face. Training mixes these at random, and evaluation applies one."""
+"""What a tile does to a face, for evaluation, with a real codec that training never uses."""
 
 from collections.abc import Callable
 
@@ -43,17 +43,3 @@ CONDITIONS: dict[str, Callable[[Image], Image]] = {
     "loose crop": lambda face: _warped(face, 0.83, 0.83),
     "tight crop": lambda face: _warped(face, 1.2, 1.2),
 }
-
-
-def at_random(faces: Image, rng: np.random.Generator) -> Image:
-    """Half of a shuffled batch goes through a tile, and a quarter loses a patch."""
-    faces = faces.copy()
-    for face in faces[: len(faces) // 2]:
-        blur = rng.uniform(0.3, 0.9) * (rng.random() < 0.25)
-        light = rng.uniform(0.3, 0.8) if rng.random() < 0.25 else 1
-        face[:] = in_a_tile(face, int(rng.integers(24, 49)), int(rng.integers(30, 90)), blur, light)
-    for face in faces[len(faces) - len(faces) // 4 :]:
-        size = rng.integers(8, 22, 2)
-        top, left = rng.integers(0, len(face) + 1 - size)
-        face[top : top + size[0], left : left + size[1]] = face.mean()
-    return faces

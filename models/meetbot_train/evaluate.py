@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meetbot.cues.cues import EXPRESSIONS
+from meetbot.errors import MeetbotError
 from meetbot.faces.expression import ExpressionModel
 from meetbot.geometry import Floats, Image
+from meetbot_train import answers
 from meetbot_train.degrade import CONDITIONS
 from meetbot_train.fer import FER2013_CLASSES, NO_LABEL, Split
 from meetbot_train.geometry import geometry_of
@@ -28,6 +30,20 @@ def predict(models: Sequence[Path], images: Image) -> tuple[Floats, Floats]:
             range(0, len(images), BATCH),
         )
         ferplus, fer2013 = (np.concatenate(head) for head in zip(*batches, strict=True))
+    return ferplus, fer2013
+
+
+def answers_of(models: Sequence[Path], split: Split) -> tuple[Floats, Floats]:
+    """The mean over exported models and files of answers. With none, the shipped model's."""
+    if not any(path.suffix == answers.SUFFIX for path in models):
+        return predict(models, split.images)
+    each = [
+        answers.read_answers(path, split)
+        if path.suffix == answers.SUFFIX
+        else predict([path], split.images)
+        for path in models
+    ]
+    ferplus, fer2013 = (np.mean(head, axis=0) for head in zip(*each, strict=True))
     return ferplus, fer2013
 
 
@@ -64,13 +80,15 @@ def _details(names: Sequence[str], truth: NDArray[Any], probabilities: Floats) -
                 names, measures.T.round(3).tolist(), real.tolist(), strict=True
             )
         },
+        "f1": round(float(measures[2] @ real) / max(1, len(truth)), 3),
         "calibration_error": round(float(np.abs(excess).sum()) / max(1, len(truth)), 3),
         "confusion": confusion.tolist(),
     }
 
 
 def evaluate(models: Sequence[Path], split: Split) -> dict[str, Any]:
-    ferplus, fer2013 = predict(models, split.images)
+    """Each head's `f1` is the mean over its classes, weighted by their faces."""
+    ferplus, fer2013 = answers_of(models, split)
     sure, labelled = split.has_majority, split.labels != NO_LABEL
     return {
         "accuracy": accuracies(split, ferplus, fer2013),
@@ -81,6 +99,8 @@ def evaluate(models: Sequence[Path], split: Split) -> dict[str, Any]:
 
 def robustness(models: Sequence[Path], split: Split) -> dict[str, float]:
     """FER+ accuracy on majority labels, under each condition."""
+    if stored := [path for path in models if path.suffix == answers.SUFFIX]:
+        raise MeetbotError(f"{stored[0]} has no answers for altered faces. Give an .onnx file.")
     sure = split[split.has_majority]
     changed = {
         name: np.array(list(map(change, sure.images))) for name, change in CONDITIONS.items()

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from meetbot.faces.expression import HEADS
-from meetbot_train.augment import enlarge, standardise
 from meetbot_train.fer import Split
 from meetbot_train.geometry import geometry_of
 from meetbot_train.loop import read_checkpoint
@@ -26,15 +25,14 @@ _Feed = dict[str, NDArray[Any]]
 
 
 class _Shipped(nn.Module):
-    """Takes 48 px faces in 0-1, so that preprocessing at run time is the training code's."""
+    """Probabilities in place of logits."""
 
     def __init__(self, net: ExpressionNet) -> None:
         super().__init__()
         self.net = net
 
     def forward(self, faces: Tensor, geometry: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        prepared = standardise(enlarge(faces, self.net.architecture.size))
-        ferplus, fer2013 = self.net(prepared, geometry)
+        ferplus, fer2013 = self.net(faces, geometry)
         return ferplus.softmax(1), fer2013.softmax(1)
 
 
@@ -89,8 +87,7 @@ def quantise(source: Path, target: Path, feeds: Iterable[_Feed], within: str) ->
 
 def export(checkpoint: Path, training: Split, target: Path) -> None:
     saved = read_checkpoint(checkpoint)
-    net = ExpressionNet(saved["kind"]["network"], landmarks=saved["kind"]["landmarks"])
-    net.load_state_dict(saved["net"])
+    net = ExpressionNet.of(saved)
     images = training.images[:CALIBRATION_FACES]
     inputs: _Feed = {"faces": images[:, None] / np.float32(255)}
     inputs |= {"geometry": geometry_of(images)} if net.fusion else {}
@@ -103,3 +100,6 @@ def export(checkpoint: Path, training: Split, target: Path) -> None:
         axes = {name: {0: "batch"} for name in (*inputs, *HEADS)}
         write_onnx(_Shipped(net), feeds[0], HEADS, axes, full_precision)
         quantise(full_precision, target, feeds, within="/net/")
+    model = onnx.load(target)
+    model.graph.name = saved["kind"]["network"]
+    onnx.save(model, target)

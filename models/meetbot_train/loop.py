@@ -7,23 +7,23 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.optim import Optimizer
 
 from meetbot.errors import MeetbotError
 from meetbot.text import clock
-from meetbot_train.shampoo import Shampoo
+from meetbot_train.hardware import best_device
 
-WARM_UP_STEPS = 30
-SAVE_EVERY_STEPS = 50
-OTHER_RATE = 1e-3
+WARM_UP_SHARE, MOST_WARM_UP_STEPS = 0.08, 200
+SAVE_EVERY_SECONDS = 60
+LONGEST_GRADIENT = 5.0
 Log = Callable[[str], None]
 
 
 def read_checkpoint(path: Path, kind: dict[str, Any] | None = None) -> dict[str, Any]:
     try:
         saved: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
-        differences = [
-            f"{k} {saved['kind'][k]}" for k in kind or () if saved["kind"][k] != (kind or {})[k]
-        ]
+        made, wanted = saved["kind"], kind or {}
+        differences = [f"{key} {made.get(key)}" for key in wanted if made.get(key) != wanted[key]]
     except Exception:  # torch raises many kinds for a file that is not its own
         raise MeetbotError(f"{path} is not one of meetbot's checkpoints. Choose another.") from None
     if differences:
@@ -32,53 +32,68 @@ def read_checkpoint(path: Path, kind: dict[str, Any] | None = None) -> dict[str,
 
 
 class Loop:
-    """Shampoo for the convolutions and AdamW for the rest."""
-
     def __init__(
-        self, net: nn.Module, kind: dict[str, Any], rate: float, checkpoint: Path, log: Log
+        self,
+        net: nn.Module,
+        optimisers: dict[str, Optimizer],
+        kind: dict[str, Any],
+        checkpoint: Path,
+        log: Log,
     ) -> None:
         """`kind` is what a run must share with its checkpoint in order to carry on from it."""
-        trained = [weight for weight in net.parameters() if weight.requires_grad]
-        self._shampoo = Shampoo([weight for weight in trained if _is_whitened(weight)], rate)
-        others = [weight for weight in trained if not _is_whitened(weight)]
-        self._adam = torch.optim.AdamW(others, OTHER_RATE, weight_decay=0)
-        self._parts: dict[str, Any] = {"net": net, "shampoo": self._shampoo, "adam": self._adam}
-        self._kind, self._rate, self._checkpoint, self._log = kind, rate, checkpoint, log
-        self.done, self._loss = 0, 0.0
+        self._net, self._optimisers = net, optimisers
+        self._kind, self._checkpoint, self._log = kind, checkpoint, log
+        self._loss = torch.zeros((), device=best_device())
+        self.done, self.seconds = 0, 0.0
+        self.extras: dict[str, Any] = {}
+        """Whatever else the checkpoint should hold."""
         if checkpoint.exists():
-            saved = read_checkpoint(checkpoint, kind)
-            self.done = saved["step"]
-            for name, part in self._parts.items():
-                part.load_state_dict(saved[name])
+            self._resume(read_checkpoint(checkpoint, kind))
+
+    def _resume(self, saved: dict[str, Any]) -> None:
+        self.done, self.seconds = saved["step"], saved.get("seconds", 0.0)
+        self.extras = saved.get("extras", {})
+        self._net.load_state_dict(saved["net"])
+        for name, state in saved.get("optimisers", {}).items():
+            optimiser = self._optimisers[name]
+            optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
 
     def steps(self, total: int, falling: int) -> Iterator[int]:
         """The rate holds steady, then falls to zero through the last `falling` steps."""
-        started, first = time.monotonic(), self.done
-        for step in range(first, total):
-            pace = min(1, (step + 1) / WARM_UP_STEPS, (total - step) / max(1, falling))
-            self._shampoo.param_groups[0]["lr"] = pace * self._rate
-            self._adam.param_groups[0]["lr"] = pace * OTHER_RATE
+        saved_at, saved_step = time.monotonic(), self.done
+        warm_up = min(MOST_WARM_UP_STEPS, WARM_UP_SHARE * total)
+        for step in range(self.done, total):
+            pace = min(1, (step + 1) / warm_up, (total - step) / max(1, falling))
+            for optimiser in self._optimisers.values():
+                for group in optimiser.param_groups:
+                    group["lr"].fill_(pace * group["peak"])
             yield step
             self.done = step + 1
-            if self.done % SAVE_EVERY_STEPS == 0 or self.done == total:
+            if time.monotonic() - saved_at >= SAVE_EVERY_SECONDS or self.done == total:
+                loss, spent = self._loss.item(), time.monotonic() - saved_at
+                self.seconds += spent
                 self._save()
-                left = (time.monotonic() - started) * (total - self.done) / (self.done - first)
-                self._log(f"step {self.done} of {total}, loss {self._loss:.2f}, {clock(left)} left")
+                left = spent * (total - self.done) / (self.done - saved_step)
+                saved_at, saved_step = time.monotonic(), self.done
+                self._log(f"step {self.done} of {total}, loss {loss:.2f}, {clock(left)} left")
 
     def learn(self, loss: Tensor) -> None:
         torch.autograd.backward(loss)
-        self._shampoo.update(self.done)
-        self._adam.step()
-        self._parts["net"].zero_grad()
-        self._loss += (loss.item() - self._loss) * (0.1 if self._loss else 1)
+        nn.utils.clip_grad_norm_(self._net.parameters(), LONGEST_GRADIENT)
+        for optimiser in self._optimisers.values():
+            optimiser.step()
+        self._net.zero_grad()
+        self._loss.lerp_(loss.detach(), 0.1)
 
     def _save(self) -> None:
+        saved = {
+            "step": self.done,
+            "seconds": self.seconds,
+            "kind": self._kind,
+            "net": self._net.state_dict(),
+            "optimisers": {n: one.state_dict()["state"] for n, one in self._optimisers.items()},
+            "extras": self.extras,
+        }
         unfinished = self._checkpoint.with_suffix(".part")
-        states = {name: part.state_dict() for name, part in self._parts.items()}
-        torch.save({"step": self.done, "kind": self._kind} | states, unfinished)
+        torch.save(saved, unfinished)
         unfinished.replace(self._checkpoint)
-
-
-def _is_whitened(weight: Tensor) -> bool:
-    """Shampoo holds a weight's norm, which suits a convolution, but not a small output layer."""
-    return weight.ndim == 4 and len(weight) >= 32

@@ -10,7 +10,19 @@ import torch
 from torch import Tensor, nn
 
 from meetbot.errors import MeetbotError
-from meetbot_train.networks import ExpressionNet
+from meetbot_train.networks import ARCHITECTURES, ExpressionNet
+
+
+def _graph(exported: Path) -> onnx.GraphProto:
+    try:
+        return onnx.load(exported).graph
+    except Exception:  # protobuf's, for a file that is no model
+        raise MeetbotError(f"{exported} is not an ONNX model. Start from another file.") from None
+
+
+def exported_network(exported: Path) -> str | None:
+    name = _graph(exported).name
+    return name if name in ARCHITECTURES else None
 
 
 def _convolutions(
@@ -36,10 +48,9 @@ def _unfold(gain: Tensor, bias: Tensor, norm: nn.BatchNorm2d, inputs: tuple[Tens
 
 @torch.no_grad()
 def restore(net: ExpressionNet, exported: Path, faces: Tensor) -> None:
-    """`faces` are a few hundred like those to be trained on, as `net` takes them."""
-    hooks = []
+    """`faces` are a few hundred like those to be trained on."""
+    hooks, graph = [], _graph(exported)
     try:
-        graph = onnx.load(exported).graph
         stored = {
             one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer
         }
@@ -55,7 +66,7 @@ def restore(net: ExpressionNet, exported: Path, faces: Tensor) -> None:
             name.removeprefix("net."): value for name, value in stored.items() if "net.fer" in name
         }
         net.load_state_dict(heads, strict=False)
-    except Exception:  # protobuf's, for a file that is no model; torch's, for another network
+    except Exception:  # torch raises many kinds for another network's weights
         raise MeetbotError(
             f"{exported} is not a resnet50 that meetbot exported, or --network is another. Start "
             "from a checkpoint instead."

@@ -2,6 +2,7 @@
 
 import csv
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -12,7 +13,6 @@ from meetbot.cues.cues import EXPRESSIONS
 from meetbot.errors import MeetbotError
 from meetbot.faces.expression import SIDE
 from meetbot.geometry import Image
-from meetbot.sources.picture import read_picture
 from meetbot_train.fer import FER2013_CLASSES, NO_LABEL, VOTERS, Split, data_folder
 
 SplitName = Literal["Training", "PublicTest", "PrivateTest"]
@@ -30,6 +30,7 @@ VOTE_COLUMNS = [
 ]
 PICTURES = {".png", ".jpg", ".jpeg", ".bmp", ".webp"}
 HELD_OUT_ONE_IN = 10
+FACES_IN_STRIP = 1000  # a JPEG is at most 65,500 pixels high
 _FOLDERS = {
     "Training": ("train", "training"),
     "PublicTest": ("val", "valid", "validation", "publictest"),
@@ -70,6 +71,8 @@ def _from_csv(path: Path) -> _Rows:
 
 def _from_folders(root: Path) -> _Rows:
     """ROOT/CLASS/ or ROOT/SPLIT/CLASS/. With no validation folder, a tenth of training is one."""
+    from meetbot.sources.picture import read_picture  # which needs all that meetbot does
+
     rows: _Rows = [], [], [], []
     splits = {name: split for split, names in _FOLDERS.items() for name in names}
     has_validation = any(splits.get(path.name.lower()) == "PublicTest" for path in root.iterdir())
@@ -89,14 +92,23 @@ def _from_folders(root: Path) -> _Rows:
     return rows
 
 
+def _unpacked(arrays: Mapping[str, Image]) -> Image:
+    starts = range(0, len(arrays["label"]), FACES_IN_STRIP)
+    strips = [cv2.imdecode(arrays[f"jpeg_{start}"], cv2.IMREAD_GRAYSCALE) for start in starts]
+    return np.concatenate([np.asarray(strip) for strip in strips]).reshape(-1, SIDE, SIDE)
+
+
 def _everything(source: Path) -> tuple[Split, list[str]]:
+    if not source.exists():
+        raise MeetbotError(
+            f"{source} does not exist. Give --data fer2013.csv, an npz or a folder of classes."
+        )
     if source.suffix.lower() == ".npz":
         try:
             with np.load(source) as arrays:
                 labels, votes = arrays["label"].astype(np.int64), arrays["ferplus_votes"]
-                whole = Split(
-                    arrays["images"], labels, votes.astype(np.float32), arrays["dup_of_train"]
-                )
+                images = arrays["images"] if "images" in arrays else _unpacked(arrays)
+                whole = Split(images, labels, votes.astype(np.float32), arrays["dup_of_train"])
                 return whole, arrays["split"].tolist()
         except (KeyError, ValueError):
             raise MeetbotError(f"{source} lacks FER2013's arrays. Give fer2013.npz.") from None
@@ -108,10 +120,6 @@ def _everything(source: Path) -> tuple[Split, list[str]]:
 
 def load_splits(source: Path | None, *names: SplitName) -> list[Split]:
     source = source or data_folder() / "fer2013.npz"
-    if not source.exists():
-        raise MeetbotError(
-            f"{source} does not exist. Give --data fer2013.csv, an npz or a folder of classes."
-        )
     whole, splits = _everything(source)
     if missing := set(names) - set(splits):
         raise MeetbotError(f"{source} has no {min(missing)} faces. Add some, or choose another.")
@@ -120,3 +128,19 @@ def load_splits(source: Path | None, *names: SplitName) -> list[Split]:
 
 def load_split(name: SplitName, source: Path | None = None) -> Split:
     return load_splits(source, name)[0]
+
+
+def pack_faces(source: Path | None, target: Path) -> None:
+    """An npz of half the size, with the faces in strips of JPEG at quality 95."""
+    whole, splits = _everything(source or data_folder() / "fer2013.npz")
+    options = [cv2.IMWRITE_JPEG_QUALITY, 95, cv2.IMWRITE_JPEG_PROGRESSIVE, 1]
+    arrays: dict[str, Image] = {
+        "label": whole.labels,
+        "ferplus_votes": whole.all_votes,
+        "dup_of_train": whole.repeats_training,
+        "split": np.array(splits),
+    }
+    for start in range(0, len(whole), FACES_IN_STRIP):
+        strip = whole.images[start : start + FACES_IN_STRIP].reshape(-1, SIDE)
+        arrays[f"jpeg_{start}"] = cv2.imencode(".jpg", strip, options)[1]
+    np.savez_compressed(target, allow_pickle=False, **arrays)

@@ -1,7 +1,7 @@
 """Trains an expression model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,122 +9,93 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from meetbot_train import degrade
-from meetbot_train.augment import enlarge, jitter, standardise
-from meetbot_train.evaluate import accuracies, predict
-from meetbot_train.fer import NO_LABEL, VOTERS, Split
-from meetbot_train.geometry import geometry_of
-from meetbot_train.hardware import best_device, mixed_precision
+from meetbot.cues.cues import EXPRESSIONS
+from meetbot_train import optimisers
+from meetbot_train.evaluate import accuracies
+from meetbot_train.fer import Split
+from meetbot_train.hardware import accelerated, best_device, mixed_precision
 from meetbot_train.loop import Log, Loop, read_checkpoint
 from meetbot_train.networks import ExpressionNet
-from meetbot_train.restore import restore
+from meetbot_train.pack import unpack_weights
+from meetbot_train.recipe import Recipe
+from meetbot_train.restore import exported_network, restore
+from meetbot_train.teaching import Curriculum, ask, examples_of
 
-BATCH = 128
-TEACHERS_SHARE = 0.5
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """Cheap epochs at a small size and a steady rate, then full-size epochs as the rate falls."""
-
-    network: str = "resnet50"
-    steady_epochs: int = 4
-    epochs: int = 4
-    seed: int = 0
-    rate: float = 0.006
-    landmarks: bool = False
-    pretrained: bool = True
-    start_from: Path | None = None
-    teachers: Sequence[Path] = ()
+FERPLUS_WEIGHT = 1.3
+RESTORING_FACES = 256
+MOST_CHECKS = 10
 
 
-def _targets(training: Split, teachers: Sequence[Path], log: Log) -> tuple[Tensor, Tensor]:
-    # Squared shares favour the majority and give less weight to images that split the voters.
-    ferplus = torch.from_numpy(training.votes).square() / VOTERS**2
-    labels = torch.from_numpy(training.labels)
-    fer2013 = 0.95 * functional.one_hot(labels.clamp_min(0), 7) + 0.05 / 7
-    fer2013 *= (labels != NO_LABEL)[:, None]
-    if not teachers:
-        return ferplus, fer2013
-    log("Asking the teachers about every training face.")
-    plus, plain = map(torch.from_numpy, predict(teachers, training.images))
-    weight = ferplus.sum(1, keepdim=True)
-    return ferplus.lerp(weight * plus, TEACHERS_SHARE), fer2013.lerp(plain, TEACHERS_SHARE)
-
-
-@torch.no_grad()
-def _accuracy(net: ExpressionNet, split: Split, geometry: Tensor, size: int) -> dict[str, float]:
-    device = geometry.device
-    net.eval()
-    batches = zip(
-        *(torch.split(part, BATCH) for part in (torch.from_numpy(split.images), geometry)),
-        strict=True,
-    )
-    logits = [net(standardise(enlarge(i[:, None].to(device) / 255, size)), g) for i, g in batches]
-    net.train()
-    return accuracies(split, *(torch.cat(head).cpu().numpy() for head in zip(*logits, strict=True)))
+def network_of(earlier: Path | None) -> str:
+    """The network in a checkpoint or an export. `resnet50` if there is none, or it does not say."""
+    if not earlier:
+        return Recipe.network
+    if earlier.suffix == ".onnx":
+        return exported_network(earlier) or Recipe.network
+    return str(read_checkpoint(earlier)["kind"]["network"])
 
 
 def _start_from(earlier: Path, net: ExpressionNet, network: str, training: Split) -> None:
     if earlier.suffix == ".onnx":
-        faces = torch.from_numpy(training.images[: 2 * BATCH])[:, None] / 255
-        restore(net, earlier, standardise(enlarge(faces, net.architecture.size)))
+        restore(net, earlier, torch.from_numpy(training.images[:RESTORING_FACES])[:, None] / 255)
     else:
         net.load_state_dict(read_checkpoint(earlier, {"network": network})["net"], strict=False)
 
 
 def _network(recipe: Recipe, training: Split, resuming: bool) -> ExpressionNet:
     torch.manual_seed(recipe.seed)
-    download = recipe.pretrained and not (resuming or recipe.start_from)
-    net = ExpressionNet(recipe.network, download, recipe.landmarks)
+    download = recipe.pretrained and not (resuming or recipe.start_from or recipe.packed)
+    net = ExpressionNet(recipe.network, download, recipe.landmarks, recipe.size)
     if recipe.start_from and not resuming:
         _start_from(recipe.start_from, net, recipe.network, training)
-    for part in net.architecture.frozen if recipe.pretrained else ():
-        net.backbone.get_submodule(part).requires_grad_(False)
-    net.to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
-    return net
+    elif recipe.packed and not resuming:
+        net.backbone.load_state_dict(unpack_weights(recipe.packed))
+    if recipe.pretrained and recipe.freeze:
+        for part in net.architecture.frozen:
+            net.backbone.get_submodule(part).requires_grad_(False)
+    return net.on(best_device())
 
 
 def train(training: Split, choosing: Split, recipe: Recipe, checkpoint: Path, log: Log) -> None:
     """Train, carrying on from `checkpoint` if it exists, and leave the result there."""
-    net, device = _network(recipe, training, checkpoint.exists()), best_device()
-    kind = {key: getattr(recipe, key) for key in ("network", "landmarks", "pretrained", "seed")}
-    loop = Loop(net, kind, recipe.rate, checkpoint, log)
-    per_epoch = max(1, len(training) // BATCH)
-    total = (recipe.steady_epochs + recipe.epochs) * per_epoch
-    if loop.done >= total:
+    net = _network(recipe, training, checkpoint.exists())
+    rate = net.architecture.rate if recipe.rate is None else recipe.rate
+    if net.architecture.is_transformer:
+        movers = optimisers.for_transformer(net, net.backbone, rate)
+    else:
+        movers = optimisers.for_convolutions(net, rate)
+    fixed = "network", "landmarks", "pretrained", "seed", "size"
+    loop = Loop(net, movers, {key: getattr(recipe, key) for key in fixed}, checkpoint, log)
+    epochs, per_epoch = recipe.steady_epochs + recipe.epochs, max(1, len(training) // recipe.batch)
+    if loop.done >= epochs * per_epoch:
         return
-    targets = [target.to(device) for target in _targets(training, recipe.teachers, log)]
-    geometry, choosing_geometry = (
-        torch.from_numpy(geometry_of(split.images) if recipe.landmarks else split.labels).to(device)
-        for split in (training, choosing)
-    )
-    mirrored = torch.rand(len(training), generator=torch.Generator().manual_seed(recipe.seed)) < 0.5
+    # Answers hold only for the teachers and views that they were given for.
+    asked = repr(([path.name for path in recipe.teachers], recipe.mixed, len(training)))
+    loop.extras = {asked: loop.extras.get(asked, {})}
+    curriculum = Curriculum(training, recipe, loop.extras[asked])
+    checks = examples_of(choosing, recipe.landmarks)
 
-    for step in loop.steps(total, recipe.epochs * per_epoch):
-        epoch, position = divmod(step, per_epoch)
-        torch.manual_seed(hash((recipe.seed, epoch)))
-        batch = torch.randperm(len(training))[position * BATCH :][:BATCH]
-        torch.manual_seed(hash((recipe.seed, epoch, position)))
-        size = (
-            net.architecture.coarse_size if epoch < recipe.steady_epochs else net.architecture.size
-        )
-
-        images = degrade.at_random(
-            training.images[batch], np.random.default_rng([recipe.seed, step])
-        )
-        # Alternating the mirror shows each face both ways in any two epochs.
-        faces = jitter(
-            torch.from_numpy(images)[:, None] / 255, size, mirrored[batch] ^ bool(epoch % 2)
-        )
-        with mixed_precision(), torch.set_grad_enabled(recipe.rate > 0):
-            features = net.features(standardise(faces.to(device)))
-        logits = net.heads(features.float(), geometry[batch])
+    def learn(size: int, faces: Tensor, targets: Tensor, geometry: Tensor) -> None:
+        with mixed_precision(), torch.set_grad_enabled(rate > 0):
+            features = net.features(faces / 255, size)
+        heads = net.heads(features.float(), geometry)
         plus, plain = (
-            functional.cross_entropy(a, b[batch]) for a, b in zip(logits, targets, strict=True)
+            functional.cross_entropy(logits / curriculum.temperature, wanted)
+            for logits, wanted in zip(heads, targets.hsplit([len(EXPRESSIONS)]), strict=True)
         )
-        loop.learn(1.3 * plus + plain)
-        if position == per_epoch - 1:
-            scores = _accuracy(net, choosing, choosing_geometry, size)
-            summary = "FER2013 {fer2013}%, FER+ {ferplus_majority}%".format(**scores)
-            log(f"epoch {epoch + 1}: {summary}")
+        loop.learn(curriculum.temperature**2 * (FERPLUS_WEIGHT * plus + plain))
+
+    coarse_size = recipe.size or net.architecture.coarse_size
+    steady, falling = (accelerated(partial(learn, size)) for size in (coarse_size, net.size))
+    examples, check_every = None, math.ceil(epochs / MOST_CHECKS)
+    for step in loop.steps(epochs * per_epoch, recipe.epochs * per_epoch):
+        epoch, position = divmod(step, per_epoch)
+        if examples is None or position == 0:
+            examples = curriculum.epoch(epoch)
+        torch.manual_seed(hash((recipe.seed, step)))
+        batch = examples.pick(slice(position * recipe.batch, (position + 1) * recipe.batch))
+        (steady if epoch < recipe.steady_epochs else falling)(*batch)
+        if position == per_epoch - 1 and (epochs - 1 - epoch) % check_every == 0:
+            answers = np.hsplit(ask(net, checks).cpu().numpy(), [len(EXPRESSIONS)])
+            summary = "FER2013 {fer2013}%, FER+ {ferplus_majority}%"
+            log(f"epoch {epoch + 1}: {summary.format(**accuracies(choosing, *answers))}")

@@ -84,7 +84,7 @@ def test_each_architecture_trains_a_step_exports_and_runs(
 def test_training_resumes_exactly_and_only_as_what_it_was(trainer, fer_csv, tmp_path, monkeypatch):
     from meetbot_train import train
 
-    monkeypatch.setattr("meetbot_train.loop.SAVE_EVERY_STEPS", 1)
+    monkeypatch.setattr("meetbot_train.loop.SAVE_EVERY_SECONDS", 0)
     splits, recipe = load_splits(fer_csv, "Training", "PublicTest"), train.Recipe("cnn9", 1, 1)
     whole, broken = tmp_path / "whole.pt", tmp_path / "broken.pt"
 
@@ -159,3 +159,86 @@ def test_the_detector_trains_from_wider_faces_annotations(trainer, command, tmp_
 def test_a_wrong_model_file_gets_one_line(command, fer_csv, wrong):
     status, _, err = command("evaluate", "--model", wrong, "--data", fer_csv)
     assert (status, err.count("\n"), "meetbot train" in err) == (1, 1, True)
+
+
+PLAN = """
+[defaults]
+steady_epochs = 0
+epochs = 1
+[steps]
+cnn9 = {}
+student = { network = "resnet50-narrow", teachers = ["cnn9"], epochs = 9, cpu = { epochs = 2 } }
+[ensembles]
+both = ["cnn9", "student"]
+"""
+
+
+@pytest.fixture
+def plan(trainer, fer_csv, tmp_path):
+    from typer.testing import CliRunner
+
+    from meetbot_train.__main__ import app
+
+    (tmp_path / "plan.toml").write_text(PLAN)
+
+    def call(verb, *more):
+        arguments = verb, tmp_path / "plan.toml", *more, "--data", fer_csv
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).output
+
+    return call
+
+
+def test_a_plan_goes_on_from_its_teachers_answers_on_another_machine(plan, tmp_path):
+    assert "needs cnn9" in plan("run", tmp_path / "first", "--only", "student")
+    plan("run", tmp_path / "first", "--only", "cnn9")
+    out = plan("run", tmp_path / "second")
+    assert "cnn9: done" in out
+    assert "student: 2 epochs" in out
+    assert sorted(path.name for path in (tmp_path / "second").iterdir()) == [
+        "student.onnx",
+        "student.pt",
+    ]
+    assert [line.split()[0] for line in plan("table").splitlines()] == ["cnn9", "student", "both"]
+
+
+def test_a_teacher_is_asked_about_each_view_once(trainer, plan, fer_csv, tmp_path):
+    from meetbot_train.recipe import Recipe
+    from meetbot_train.teaching import Curriculum
+
+    plan("run", tmp_path / "work", "--only", "cnn9")
+    (training,), asked = load_splits(fer_csv, "Training"), {}
+    recipe = Recipe(teachers=[tmp_path / "work/cnn9.pt"], views=2, mixed=1)
+    epochs = [Curriculum(training, recipe, asked).epoch(number) for number in range(3)]
+    assert sorted(asked) == [0, 1]
+    assert sorted(epochs[2].targets.tolist()) == sorted(asked[0].tolist())
+    assert epochs[2].targets.sum(1).tolist() == pytest.approx([2] * 4, abs=0.01)
+
+
+def test_answers_come_back_only_for_their_own_faces(fer_csv, tmp_path, rng):
+    from meetbot_train.answers import read_answers, write_answers
+
+    training, test = load_splits(fer_csv, "Training", "PrivateTest")
+    heads = [rng.dirichlet(np.ones(classes), len(training)) for classes in (8, 7)]
+    write_answers(tmp_path / "net.npz", [(training, np.hstack(heads))], "briefly")
+    read = read_answers(tmp_path / "net.npz", training)
+    assert np.hstack(read) == pytest.approx(np.hstack(heads), abs=0.01)
+    with pytest.raises(meetbot.MeetbotError, match="no answers for these faces"):
+        read_answers(tmp_path / "net.npz", test)
+
+
+def test_packed_faces_and_weights_are_close_to_the_originals(trainer, fer_csv, tmp_path):
+    from meetbot_train.pack import pack_weights, unpack_weights
+    from meetbot_train.sources import pack_faces
+
+    pack_faces(fer_csv, tmp_path / "faces.npz")
+    (before,), (after,) = (load_splits(s, "Training") for s in (fer_csv, tmp_path / "faces.npz"))
+    assert np.abs(before.images.astype(int) - after.images).mean() < 2
+    assert after.all_votes.tolist() == before.all_votes.tolist()
+
+    trainer.manual_seed(0)
+    weights = {"large": trainer.randn(64, 64, 3, 3), "count": trainer.tensor(7)}
+    pack_weights(weights, tmp_path / "weights.npz")
+    trainer.testing.assert_close(
+        unpack_weights(tmp_path / "weights.npz"), weights, atol=0.05, rtol=0
+    )
+    assert (tmp_path / "weights.npz").stat().st_size < weights["large"].numel()

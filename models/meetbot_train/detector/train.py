@@ -19,6 +19,7 @@ from meetbot_train.export import quantise, write_onnx
 from meetbot_train.hardware import best_device
 from meetbot_train.loop import Log, Loop, read_checkpoint
 from meetbot_train.networks import from_timm
+from meetbot_train.optimisers import for_convolutions
 
 BATCH, RATE = 8, 0.004
 CHANNELS, ROI_SIDE, HIDDEN = 64, 5, 192
@@ -78,7 +79,7 @@ def train(
     net, device = _network(pretrained), best_device()
     net.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     kind = {"network": "faster-rcnn", "pretrained": pretrained, "seed": seed}
-    loop = Loop(net, kind, RATE, checkpoint, log)
+    loop = Loop(net, for_convolutions(net, RATE), kind, checkpoint, log)
     for step in loop.steps(steps, steps // 2):
         torch.manual_seed(hash((seed, step)))
         rng = np.random.default_rng([seed, step])
