@@ -67,8 +67,9 @@ class Recording(Source):
                     container.seek((container.start_time or 0) + skipped)
             decoder, reformatter = Decoder(container, stream, every), VideoReformatter()
             for t, picture in decoder.pictures(stop):
-                check_size(str(self._path), picture.width, picture.height)
-                bgr = reformatter.reformat(picture, format="bgr24").to_ndarray()
+                width, height = _as_shown(picture, float(stream.sample_aspect_ratio or 1))
+                check_size(str(self._path), width, height)
+                bgr = reformatter.reformat(picture, width, height, "bgr24").to_ndarray()
                 image = np.ascontiguousarray(np.rot90(bgr, round(picture.rotation / 90)))
                 yield Frame(t, region_of(Box.of(image), region).crop(image))
         if stop.is_set():
@@ -114,6 +115,11 @@ class Recording(Source):
             check_size(str(self._path), codec.width, codec.height)
         codec.thread_type = "AUTO"
         return stream
+
+
+def _as_shown(picture: av.VideoFrame, aspect: float) -> tuple[int, int]:
+    """The size with square pixels. It stretches and never shrinks, so that no detail is lost."""
+    return round(picture.width * max(1, aspect)), round(picture.height / min(1, aspect))
 
 
 def _promised_duration(container: InputContainer, stream: av.VideoStream) -> float | None:
