@@ -1,5 +1,6 @@
 """Pictures and rectangles."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -24,6 +25,11 @@ class Box(NamedTuple):
     def between(cls, left: float, top: float, right: float, bottom: float) -> Self:
         x, y = round(left), round(top)
         return cls(x, y, round(right) - x, round(bottom) - y)
+
+    @classmethod
+    def around(cls, boxes: "Sequence[Box]") -> Self:
+        left, top = min(box.x for box in boxes), min(box.y for box in boxes)
+        return cls.between(left, top, max(b.right for b in boxes), max(b.bottom for b in boxes))
 
     @property
     def right(self) -> int:
@@ -56,6 +62,14 @@ class Box(NamedTuple):
 
     def moved(self, dx: int, dy: int) -> "Box":
         return Box(self.x + dx, self.y + dy, self.w, self.h)
+
+    def widened(self, margin: int) -> "Box":
+        return Box(self.x - margin, self.y - margin, self.w + 2 * margin, self.h + 2 * margin)
+
+    def part(self, left: float, top: float, right: float, bottom: float) -> "Box":
+        """Between these shares of the width and height."""
+        x, y, w, h = self
+        return Box.between(x + left * w, y + top * h, x + right * w, y + bottom * h)
 
     def scaled(self, factor: float) -> "Box":
         return Box.between(*(side * factor for side in (self.x, self.y, self.right, self.bottom)))

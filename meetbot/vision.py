@@ -20,20 +20,22 @@ from meetbot.people import Person
 from meetbot.settings import Settings
 from meetbot.sources.source import region_of
 from meetbot.tiles.avatars import is_avatar
+from meetbot.tiles.crowd import crowd_in
 from meetbot.tiles.feeds import Feeds
-from meetbot.tiles.finder import find_tiles
-from meetbot.tiles.layout import Layout, even_grid
+from meetbot.tiles.layout import Layout, even_grid, find_scene
 from meetbot.tiles.look import Look
+from meetbot.tiles.scene import Scene
 from meetbot.tiles.seating import Seating
-from meetbot.tiles.speaker import has_speaker_border
-from meetbot.tiles.track import Track, legibility
+from meetbot.tiles.speaker import MOST_SPEAKERS, speakers
+from meetbot.tiles.track import Track, faceless, legibility
 
 log = logging.getLogger(__name__)
 
 MOST_THREADS = 4
 MOST_IN_BATCH = 13
 STAGE_SIZE = 3  # a tile this many times the usual area is the one on stage in speaker view
-MOST_SPEAKERS = 2
+# A step this long, in seconds and against the one before, is a hole and not time watched.
+LEAST_HOLE, HOLE_TO_STEP = 10.0, 4
 NOBODY = -1
 
 
@@ -77,9 +79,10 @@ class Vision:
         self._layout = Layout(self._reader, self._pool)
         self._seating, self.feeds = Seating(), Feeds()
         self.share: Box | None = None
-        """Where content was being shared in the last frame."""
+        """Where content was being shared in the last frame or picture."""
         self._host: Track | None = None
         self._last_t: float | None = None
+        self._last_step = settings.every
         # The paper's index is nothing but expression, so it cannot do with an old one.
         self._turns, self._takes_turns = Turns(settings.every), live and settings.index != "paper"
 
@@ -94,21 +97,25 @@ class Vision:
     def see(self, frame: Image, t: float) -> list[TileView]:
         """The next frame of a meeting, `t` seconds in."""
         elapsed, grid = self._advance(t), self._settings.grid
-        tiles = even_grid(Box.of(frame), *grid) if grid else self._layout.tiles(frame, t)
-        looks = {tile: Look(tile.crop(frame)) for tile in tiles}
-        tracks = self._seating.assign({t: look for t, look in looks.items() if not look.is_blank})
+        scene = Scene(even_grid(Box.of(frame), *grid)) if grid else self._layout.scene(frame, t)
+        tiles, self.share = scene
+        tracks = self._seating.assign({tile: Look(tile.crop(frame)) for tile in tiles})
         me = self._settings.me
         if self._host is None and isinstance(me, int) and me <= len(tiles):
             self._host = tracks.get(tiles[me - 1])
         names = self._names(frame, tracks, t)
         left_out = self._labels.left_out(names) if self._labels else set()
-        usual_area = sorted(tile.area for tile in tiles)[len(tiles) // 2] if tiles else 0
+        usual_area = sorted(tile.area for tile in tiles)[(len(tiles) - 1) // 2] if tiles else 0
+        speaking = speakers(frame, tiles)
 
         def read(tile: Box) -> _Read:
-            if tile in left_out or not (track := tracks.get(tile)):
+            if not (track := tracks.get(tile)):
                 return TileView(tile, Sighting(NOBODY, Sight.OFF)), None
+            if tile in left_out:
+                sight = Sight.OFF if is_avatar(tile.crop(frame), None) else Sight.PRESENTER
+                return TileView(tile, Sighting(NOBODY, sight)), None
             on_stage = tile.area > STAGE_SIZE * usual_area
-            presenting = track is self._host or on_stage or has_speaker_border(frame, tile)
+            presenting = track is self._host or on_stage or tile in speaking
             return self._follow(track, tile.crop(frame), elapsed, presenting, names.get(tile))
 
         return self._read_all(tiles, read)
@@ -116,7 +123,6 @@ class Vision:
     def see_each(self, people: Sequence[Person], t: float) -> list[TileView]:
         """The next moment of a call that has a picture for each person."""
         elapsed, tracks = self._advance(t), self.feeds.assign(people)
-        # Many voices at once are laughter or noise, and nobody among them is presenting.
         chorus = sum(person.speaking for person in people) > MOST_SPEAKERS
 
         def read(person: Person) -> _Read:
@@ -131,7 +137,9 @@ class Vision:
         self, track: Track, picture: Image, elapsed: float, presenting: bool, name: str | None
     ) -> _Read:
         sight = track.read(picture, self._reader, elapsed)
-        sighting = Sighting(track.person, Sight.PRESENTER if presenting else sight)
+        sighting = Sighting(
+            track.person, Sight.PRESENTER if presenting and sight.is_camera else sight
+        )
         view = TileView(track.tile, sighting, track.face, name)
         return view, picture if sight is Sight.FACE else None
 
@@ -144,27 +152,37 @@ class Vision:
         return dict(zip(tracks, names, strict=True))
 
     def _advance(self, t: float) -> float:
-        elapsed, self._last_t = t - (t if self._last_t is None else self._last_t), t
-        return elapsed
+        """The seconds watched since the last frame."""
+        if self._last_t is None:
+            self._last_t = t
+            return 0.0
+        step, before = t - self._last_t, self._last_step
+        self._last_t, self._last_step = t, step
+        return 0.0 if step > max(LEAST_HOLE, HOLE_TO_STEP * before) else step
 
     def inspect(self, image: Image, single: bool = False) -> list[TileView]:
         """One picture on its own. With `single`, all of it is one tile."""
         grid = (1, 1) if single else self._settings.grid
         area = region_of(Box.of(image), None if single else self._settings.region)
-        found = (
-            even_grid(area, *grid)
-            if grid
-            else find_tiles(area.crop(image), self._reader, self._pool)
-        )
-        tiles = [tile.moved(area.x, area.y) for tile in found]
+        if grid:
+            scene = Scene(even_grid(area._replace(x=0, y=0), *grid))
+        else:
+            scene = find_scene(area.crop(image), self._reader, self._pool)
+        tiles = [tile.moved(area.x, area.y) for tile in scene.tiles]
+        self.share = scene.share and scene.share.moved(area.x, area.y)
 
         def read(tile: Box) -> _Read:
             picture = tile.crop(image)
             face = next(iter(self._reader.search(picture)), None)
+            if not single and is_avatar(picture, face.box if face else None):
+                return TileView(tile, Sighting(NOBODY, Sight.PHOTO if face else Sight.OFF)), None
+            if not single and crowd_in(picture, face, self._reader):
+                return TileView(tile, Sighting(NOBODY, Sight.MEETING_ROOM)), None
             if not face:
-                return TileView(tile, Sighting(NOBODY, Sight.OFF)), None
-            if not single and is_avatar(picture, face.box):
-                return TileView(tile, Sighting(NOBODY, Sight.PHOTO)), None
+                look = Look(picture)
+                return TileView(
+                    tile, Sighting(NOBODY, Sight.OFF if look.is_blank else faceless(look))
+                ), None
             sight = legibility(picture, face)
             view = TileView(tile, Sighting(NOBODY, sight), face)
             return view, picture if sight is Sight.FACE else None

@@ -70,12 +70,12 @@ def inspect(
                 continue
             tiles = [describe(view, settings.index) for view in views]
             if as_json:
-                typer.echo(json.dumps({"file": str(path), "tiles": tiles}))
+                typer.echo(json.dumps({"file": str(path), "tiles": tiles, "share": vision.share}))
             else:
-                show(f"{path}: {census(views)}")
+                show(f"{path}: {census(views, vision.share)}")
                 for number, tile in enumerate(tiles, 1):
                     show(f"{number:4}  {_line(tile)}")
             if target:
-                drawn = overlay(image, views, settings.index)
+                drawn = overlay(image, views, settings.index, vision.share)
                 target.write_bytes(cv2.imencode(target.suffix, drawn)[1].tobytes())
     return status

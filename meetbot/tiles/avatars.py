@@ -4,6 +4,7 @@ import numpy as np
 
 from meetbot.geometry import Box, Image
 from meetbot.tiles.look import PLAIN_TOLERANCE, Look, plain_share
+from meetbot.tiles.surface import LIGHTEST_GROUND
 
 _ANGLES = np.linspace(0, 2 * np.pi, 64, endpoint=False)
 
@@ -15,7 +16,8 @@ def _floats_on_plain_ground(picture: Image, face: Box) -> bool:
         y = (face.centre[1] + radius * np.sin(_ANGLES)).astype(int)
         if all(map(Box.of(picture).holds, zip(x, y, strict=True))):
             ring = picture[y, x]
-            if plain_share(ring) > 0.95 and ring.mean() > 12:  # black may be an unlit room
+            # Black may be an unlit room, and white a wall.
+            if plain_share(ring) > 0.95 and 12 < ring.mean() < LIGHTEST_GROUND:
                 return True
     return False
 
@@ -26,13 +28,17 @@ def _square_between_bars(picture: Image) -> bool:
     rows = picture[height // 5 : 4 * height // 5 : max(1, height // 30)].astype(np.int16)
     ground = rows[0, width // 20]
     differs = np.abs(rows - ground).max(axis=2) > 2 * PLAIN_TOLERANCE
-    filled = np.count_nonzero(differs.mean(axis=0)[width // 20 : -width // 20] > 0.5)
-    return bool(width > 1.3 * height and ground.max() < 80 and abs(filled / height - 1) < 0.04)
+    filled = np.flatnonzero(differs.mean(axis=0)[width // 20 : -width // 20] > 0.3)
+    if width < 1.3 * height or ground.max() >= 80 or len(filled) < 0.7 * height:
+        return False
+    return bool(abs((np.ptp(filled) + 1) / height - 1) < 0.05)
 
 
-def is_avatar(picture: Image, face: Box) -> bool:
+def is_avatar(picture: Image, face: Box | None) -> bool:
+    """With no face, such as for an initial or a logo, the tile's middle stands in for one."""
+    middle = face or Box.of(picture).part(0.4, 0.35, 0.6, 0.65)
     return (
         Look(picture).is_blank
         or _square_between_bars(picture)
-        or _floats_on_plain_ground(picture, face)
+        or _floats_on_plain_ground(picture, middle)
     )

@@ -72,13 +72,9 @@ class Edges:
     def __init__(self, frame: Image) -> None:
         self.scale = max(1.0, max(frame.shape[:2]) / WORKING_SIDE)
         self.height, self.width = (max(2, round(side / self.scale)) for side in frame.shape[:2])
-        picture = cv2.resize(frame, (self.width, self.height), interpolation=cv2.INTER_AREA)
-        self.horizontal = Lines(picture)
-        self.vertical = Lines(cv2.transpose(picture))
-        detail = cv2.morphologyEx(
-            cv2.extractChannel(picture, 1), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)
-        )
-        self._detail = cv2.integral((detail > 16).view(np.uint8))
+        self.picture = cv2.resize(frame, (self.width, self.height), interpolation=cv2.INTER_AREA)
+        self.horizontal = Lines(self.picture)
+        self.vertical = Lines(cv2.transpose(self.picture))
 
     def outline(
         self, left: Positions, top: Positions, right: Positions, bottom: Positions
@@ -89,14 +85,3 @@ class Edges:
         weakest = np.minimum(np.minimum(west, east), np.minimum(north, south))
         outline: Floats = ((west + east) + (north + south) + weakest) / 5
         return outline
-
-    def detail(
-        self, left: Positions, top: Positions, right: Positions, bottom: Positions
-    ) -> Floats:
-        """The share of each rectangle that is not plain."""
-        x0, x1 = (np.clip(x, 0, self.width).astype(np.intp) for x in (left, right))
-        y0, y1 = (np.clip(y, 0, self.height).astype(np.intp) for y in (top, bottom))
-        total = self._detail
-        busy = total[y1, x1] - total[y0, x1] - total[y1, x0] + total[y0, x0]
-        share: Floats = busy / np.maximum(1, (x1 - x0) * (y1 - y0))
-        return share

@@ -1,101 +1,84 @@
-"""Finds a gallery's tiles in one frame: faces suggest rectangles, which grow into grids."""
+"""Proposes grids: faces, names and avatars suggest rectangles, which grow at one pitch."""
 
-import math
-from concurrent.futures import Executor
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from meetbot.faces.detect import Detection, distinct
-from meetbot.faces.reader import FaceReader
-from meetbot.geometry import Box, Image
-from meetbot.tiles.edges import Edges
+from meetbot.geometry import Box, Floats
 from meetbot.tiles.evidence import Evidence
 from meetbot.tiles.lattice import grow
+from meetbot.tiles.surface import Cells
 
-WINDOWS_ACROSS = (1, 2.2, 4.6)  # between them, they suit 1 to 49 tiles
-LIKELY_FACE = 0.4
-MOST_FACES = 150
 SEEDS_PER_FACE = 3
+MOST_MARKS_TRIED = 12
 LEAST_TILE_SIDE = 32
+WIDE = 16 / 9
 
 
-def _windows(frame: Box) -> list[Box]:
-    def starts(length: int, side: int) -> list[int]:
-        count = max(1, math.ceil((length - side) / (0.8 * side)) + 1)
-        return [round(start) for start in np.linspace(0, max(0, length - side), count)]
-
-    sides = [round(max(frame.w, frame.h) / across) for across in WINDOWS_ACROSS]
-    return [
-        Box(x, y, side, side).clipped(frame)
-        for side in sides
-        if side >= 192 or side == sides[0]
-        for y in starts(frame.h, side)
-        for x in starts(frame.w, side)
-    ]
+def _centred(middle: Box, width: float, height: float) -> Box:
+    x, y = middle.centre
+    return Box(round(x - width / 2), round(y - height / 2), round(width), round(height))
 
 
-def sweep_faces(frame: Image, reader: FaceReader, pool: Executor) -> list[Box]:
-    def search(window: Box) -> list[Detection]:
-        inside = reader.detect(window.crop(frame))
-        return [found.moved(window.x, window.y) for found in inside]
-
-    found = [one for some in pool.map(search, _windows(Box.of(frame))) for one in some]
-    likely = distinct([one for one in found if one.confidence >= LIKELY_FACE])[:MOST_FACES]
-    faces = pool.map(lambda one: reader.confirm(frame, one, fits=1), likely)
-    return [one.box for one, face in zip(likely, faces, strict=True) if face]
-
-
-def _collide(one: Box, other: Box) -> bool:
-    return one.clipped(other).area > 0.1 * min(one.area, other.area)
+def _around(middle: Box, evidence: Evidence, most: int) -> Iterator[Box]:
+    rectangles = evidence.rectangles_around(middle, most)
+    yield from rectangles
+    # The bars beside a narrow feed or a square photo may be the colour of the ground.
+    for feed in rectangles:
+        for aspect in (WIDE, 4 / 3):
+            tile = _centred(feed, aspect * feed.h, feed.h)
+            if tile.w > 1.04 * feed.w and np.any(evidence.placeholders(Cells.of([tile]))):
+                yield tile
 
 
-def _adjoin(one: Box, other: Box) -> bool:
-    gap = min(one.h, other.h) // 3
-    return Box(one.x - gap, one.y - gap, one.w + 2 * gap, one.h + 2 * gap).clipped(other).area > 0
+def _usual_steps(offsets: Floats) -> list[tuple[float, int]]:
+    """The commonest distances from a mark to the next, each with a mark that has it."""
+    nearest = np.nan_to_num(offsets, nan=np.inf).min(axis=1, initial=np.inf)
+    kinds = {n: round(15 * np.log(step)) for n, step in enumerate(nearest) if np.isfinite(step)}
+    usual = []
+    for kind, _ in Counter(kinds.values()).most_common(3):
+        alike = [n for n in kinds if kinds[n] == kind]
+        usual.append((float(np.median(nearest[alike])), alike[0]))
+    return usual
 
 
-def arrange(evidence: Evidence) -> list[Box]:
-    """The best grid, then whatever tiles of other sizes adjoin it, in reading order."""
+def _by_spacing(evidence: Evidence) -> Iterator[Box]:
+    """Tiles with no outline at all, from how far apart their names stand."""
+    marks = evidence.surface.marks
+    across, down = map(_usual_steps, evidence.surface.offsets)
+    tiles = [_centred(marks[n], w, w / WIDE) for w, n in across]
+    tiles += [_centred(marks[n], h * WIDE, h) for h, n in down]
+    tiles += [_centred(marks[n], w, h) for w, n in across for h, _ in down if 1 < w / h < 1.7]
+    return (tile for tile in tiles if evidence.score([tile]) > 0)
+
+
+def propose(evidence: Evidence, known: Sequence[Box] = ()) -> list[list[Box]]:
+    """Grids that may be in the frame. `known` are tiles of earlier layouts, to try again."""
     grids: list[list[Box]] = []
     grown: list[Box] = []
-    for face in evidence.faces:
-        if sum(tile.holds(face.centre) for tile in grown) > 2 * SEEDS_PER_FACE:
-            continue
-        for seed in evidence.rectangles_around(face, SEEDS_PER_FACE):
+
+    def try_out(seeds: Iterator[Box]) -> None:
+        for seed in seeds:
             # A second start in the same grid makes up for a first that was a pixel out.
-            if (
-                min(seed.w, seed.h) >= LEAST_TILE_SIDE
-                and sum(seed.overlap(t) > 0.93 for t in grown) < 3
-            ):
+            repeats = sum(seed.overlap(tile) > 0.93 for tile in grown)
+            fits = seed.clipped(evidence.frame).area > 0.85 * seed.area
+            if min(seed.w, seed.h) >= LEAST_TILE_SIDE and fits and repeats < 3:
                 grids.append(grow(seed, evidence))
-                grown += grids[-1]
+                grown.extend(grids[-1])
 
-    tiles: list[Box] = []
-    while grids:
-        reachable = [g for g in grids if not tiles or any(_adjoin(a, b) for a in g for b in tiles)]
-        if not reachable:
-            break
-        best = max(reachable, key=evidence.score)
-        tiles += best
-        rest = (
-            [t for t in grid if not any(_collide(t, taken) for taken in best)] for grid in grids
-        )
-        grids = [g for g in rest if any(t.holds(f.centre) for t in g for f in evidence.faces)]
-    tops = sorted(tile.y for tile in tiles)
-    return sorted(tiles, key=lambda t: (next(y for y in tops if y > t.y - t.h / 4), t.x))
+    def covers(middle: Box) -> int:
+        return sum(tile.holds(middle.centre) and tile.h < 8 * middle.h for tile in grown)
 
-
-def gather(frame: Image, edges: Edges, reader: FaceReader, pool: Executor) -> Evidence:
-    return Evidence(
-        edges, [face.scaled(1 / edges.scale) for face in sweep_faces(frame, reader, pool)]
-    )
-
-
-def find_tiles(frame: Image, reader: FaceReader, pool: Executor) -> list[Box]:
-    edges = Edges(frame)
-    return in_frame(arrange(gather(frame, edges, reader, pool)), edges, frame)
-
-
-def in_frame(tiles: list[Box], edges: Edges, frame: Image) -> list[Box]:
-    """From the working pixels of `edges` to the frame's."""
-    return [tile.scaled(edges.scale).clipped(Box.of(frame)) for tile in tiles]
+    try_out(tile for tile in known if evidence.score([tile]) > 0)
+    for face in evidence.faces:
+        if covers(face) <= 3 * SEEDS_PER_FACE:
+            try_out(_around(face, evidence, SEEDS_PER_FACE))
+    for mark in evidence.surface.marks[:MOST_MARKS_TRIED]:
+        middle = mark if mark.w < 1.3 * mark.h else _centred(mark, mark.w, 2 * mark.h)
+        if covers(middle) <= 2 * SEEDS_PER_FACE:
+            try_out(_around(middle, evidence, 1))
+    try_out(_by_spacing(evidence))
+    if evidence.faces:
+        grids.append([evidence.frame])
+    return [list(grid) for grid in dict.fromkeys(map(tuple, grids))]

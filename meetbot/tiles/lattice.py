@@ -8,10 +8,16 @@ from meetbot.tiles.evidence import Evidence
 
 WIDEST_PITCH = {"across": 1.45, "down": 1.2}  # across, a 4:3 feed's bars may look like a gap
 SHORT_ROW_PENALTY = 0.25  # for any row but the last
+MARKS_WEIGHT = 0.3  # less than one clear neighbour's borders, which are more exact
 
 
-def _pitch(lines: Lines, start: int, size: int, along: tuple[int, int], widest: float) -> float:
-    """The spacing at which copies of a tile's two borders meet the most edges."""
+def _pitch(
+    lines: Lines, start: int, size: int, along: tuple[int, int], widest: float, spacings: Floats
+) -> float:
+    """The spacing at which copies of a tile's two borders meet the most edges.
+
+    Where there are no edges, it is the one that divides the `spacings` between marks.
+    """
     pitches = np.arange(size - 1, size * widest + 4, 0.25)[:, None]
     reach = lines.count // size + 1
     steps = np.array([step for step in range(-reach, reach + 1) if step])
@@ -22,6 +28,9 @@ def _pitch(lines: Lines, start: int, size: int, along: tuple[int, int], widest: 
     fit = (np.maximum(0, (near + far) / 2 - 0.4) / np.sqrt(np.abs(steps))).sum(axis=(0, 2))
     # The middle of a plateau leaves the most room for rounding at the far end of the grid.
     fit = np.convolve(fit, [0.1, 0.2, 0.4, 0.2, 0.1], "same") - 1e-4 * pitches[:, 0]
+    if len(spacings := spacings[spacings > 0.9 * size]):
+        misses = spacings - pitches * np.rint(spacings / pitches)
+        fit += MARKS_WEIGHT * np.exp(-((misses / 3) ** 2)).mean(axis=1)
     return float(pitches[fit.argmax(), 0])
 
 
@@ -61,14 +70,23 @@ def _best_grid(gains: Floats, seed_row: int, seed_column: int) -> list[tuple[int
 def _positions(start: int, size: int, step: float, limit: int) -> tuple[Floats, int]:
     """Every place at which a tile fits the frame, and which of them is `start`."""
     slack = 0.12 * size  # a screenshot or window may cut off the edge of a tile
-    before, after = int((start + slack) // step), int((limit + slack - start - size) // step)
-    return start + step * np.arange(-before, max(0, after) + 1, dtype=np.float64), before
+    before, after = (max(0, int((room + slack) // step)) for room in (start, limit - start - size))
+    return start + step * np.arange(-before, after + 1, dtype=np.float64), before
 
 
 def grow(seed: Box, evidence: Evidence) -> list[Box]:
+    edges, (in_rows, in_columns) = evidence.edges, evidence.surface.spacings
+    rows, columns = (seed.y, seed.bottom), (seed.x, seed.right)
+    across = _pitch(edges.vertical, seed.x, seed.w, rows, WIDEST_PITCH["across"], in_rows)
+    down = _pitch(edges.horizontal, seed.y, seed.h, columns, WIDEST_PITCH["down"], in_columns)
+    grids = [_at_pitch(seed, across, down, evidence)]
+    if across > 1.08 * seed.w:  # or there are no gaps, and those edges were the feeds' own
+        grids.append(_at_pitch(seed, seed.w + 1, down, evidence))
+    return max(grids, key=evidence.score) if len(grids) > 1 else grids[0]
+
+
+def _at_pitch(seed: Box, across: float, down: float, evidence: Evidence) -> list[Box]:
     edges = evidence.edges
-    across = _pitch(edges.vertical, seed.x, seed.w, (seed.y, seed.bottom), WIDEST_PITCH["across"])
-    down = _pitch(edges.horizontal, seed.y, seed.h, (seed.x, seed.right), WIDEST_PITCH["down"])
     xs, seed_column = _positions(seed.x, seed.w, across / 2, edges.width)
     ys, seed_row = _positions(seed.y, seed.h, down, edges.height)
     gains = evidence.gain(xs[None], ys[:, None], xs[None] + seed.w, ys[:, None] + seed.h)

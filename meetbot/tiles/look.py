@@ -11,7 +11,7 @@ from meetbot.geometry import Box, Floats, Image
 PREVIEW = (96, 54)
 SKETCH = (16, 9)
 ROWS_ABOVE_LABEL = 8
-PLAIN_TOLERANCE = 2
+PLAIN_TOLERANCE, PLAIN_RIM = 2, 0.92
 STIR_LEVELS = 10
 DIMMEST_SCALE = 40.0  # below this, coding noise would pass for a difference
 LIFT = 2  # keeps the ratio of two black cells finite
@@ -40,6 +40,7 @@ def plain_share(pixels: Image) -> float:
 class Look:
     def __init__(self, picture: Image) -> None:
         self._size = picture.shape[1::-1]
+        self._crops: dict[tuple[float, float], Look] = {}
         self._preview = cv2.resize(picture, PREVIEW)
         sketch = cv2.resize(self._preview, SKETCH, interpolation=cv2.INTER_AREA)
         columns = sketch[:ROWS_ABOVE_LABEL]
@@ -58,11 +59,33 @@ class Look:
     def is_blank(self) -> bool:
         """One colour apart from a name or an avatar, as when the camera is off."""
         view = self._preview  # the rim avoids the corners, where icons and the label sit
-        parts = view[4, 10:-10], view[44, 10:-10], view[12:42, 5], view[12:42, -6]
-        return plain_share(np.concatenate(parts)) > 0.93
+        rim = np.concatenate([view[4, 10:-10], view[12:38, 5], view[12:38, -6]])
+        if plain_share(rim) <= PLAIN_RIM:
+            return False
+        # Shoulders cross both rows. A large avatar crosses one, and a small tile's label the other.
+        return any(
+            plain_share(np.concatenate([rim, view[y, 10:-10]])) > PLAIN_RIM for y in (39, 44)
+        )
+
+    def _cropped(self, across: float, down: float) -> "Look":
+        """The look of the middle, given as shares of the width and height."""
+        if (across, down) not in self._crops:
+            x, y = (1 - across) / 2, (1 - down) / 2
+            middle = Box.of(self._preview).part(x, y, 1 - x, 1 - y)
+            self._crops[across, down] = Look(middle.crop(self._preview))
+        return self._crops[across, down]
 
     def difference(self, other: "Look") -> Difference:
-        """Ignores bars and any overall change of light."""
+        """Ignores bars, any overall change of light, and cropping to a tile of another shape."""
+        narrow, wide = sorted((self, other), key=lambda look: look._size[0] / look._size[1])
+        ratio = round(narrow._size[0] * wide._size[1] / (narrow._size[1] * wide._size[0]), 2)
+        if ratio > 0.96:
+            return self._difference(other)
+        return min(
+            narrow._difference(wide._cropped(ratio, 1)), narrow._cropped(1, ratio)._difference(wide)
+        )
+
+    def _difference(self, other: "Look") -> Difference:
         filled = self._filled | other._filled
         if not filled:
             return Difference(0.0, 0.0)
@@ -71,6 +94,14 @@ class Look:
         gaps = np.sort(np.abs(mine - theirs * ratios[len(ratios) // 2]).sum(axis=2), axis=None)
         scale = 3 * max(self.brightness, DIMMEST_SCALE)
         return Difference(float(gaps.sum()) / len(gaps) / scale, gaps.item(len(gaps) // 3) / scale)
+
+    def light_against(self, other: "Look") -> float:
+        """How many times as bright the backdrop is, whoever has come or gone in front of it."""
+        filled = self._filled | other._filled or {0}
+        return float(np.median(self._columns(filled) / other._columns(filled)))
+
+    def is_identical(self, other: "Look") -> bool:
+        return cv2.norm(self._preview, other._preview, cv2.NORM_INF) <= PLAIN_TOLERANCE
 
     def stirred(self, before: "Look", within: Box | None = None) -> float:
         """The share of the picture, or of a box in it, that has visibly changed."""

@@ -20,7 +20,9 @@ class Seating:
         self._numbers = itertools.count()
 
     def assign(self, looks: dict[Box, Look]) -> dict[Box, Track]:
-        """A track for every tile. Where there is doubt the track is a new one."""
+        """A track for every tile that shows a picture. Where there is doubt it is a new one."""
+        walls = {track.tile for track in self._seated if track.has_wall(looks.get(track.tile))}
+        looks = {tile: look for tile, look in looks.items() if tile in walls or not look.is_blank}
         incumbents = {track.tile: track for track in self._seated if track.tile in looks}
         changes = {tile: looks[tile].difference(track.look) for tile, track in incumbents.items()}
         tracks = {

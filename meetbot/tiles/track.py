@@ -8,11 +8,14 @@ import numpy as np
 from meetbot.cues.cues import Cues, Sight
 from meetbot.faces.reader import Face, FaceReader
 from meetbot.geometry import Box, Floats, Image
-from meetbot.tiles.liveness import Liveness, patch_of
+from meetbot.tiles.avatars import is_avatar
+from meetbot.tiles.crowd import Crowd, crowd_in
+from meetbot.tiles.liveness import FROZEN_AFTER, STILL_AFTER, Liveness, patch_of
 from meetbot.tiles.look import Difference, Look
 
 LEAST_FACE_HEIGHT = 22
 LEAST_FACE_LIGHT = 14
+LEAST_WALL_LIGHT = 90
 BYSTANDER_SIZE = 0.6
 STIRRED = 0.03
 EMPTY_AFTER = 4.0
@@ -21,12 +24,18 @@ LIGHT_CHANGE = (0.65, 1.6)
 SAME_VIEW = 0.6
 JOLT = 2.5
 TRUSTED_PRESENCE = 12.0
+SHUT_EYES, ASLEEP_AFTER = 0.3, 2.0
 
 
 def legibility(picture: Image, face: Face) -> Sight:
     if face.box.h < LEAST_FACE_HEIGHT:
         return Sight.SMALL
     return Sight.DARK if face.box.crop(picture)[::2, ::2].max() < LEAST_FACE_LIGHT else Sight.FACE
+
+
+def faceless(look: Look) -> Sight:
+    """For video in which no face has been seen."""
+    return Sight.DARK if look.brightness < 2 * LEAST_FACE_LIGHT else Sight.FACELESS
 
 
 def _awake_and_unmoved(before: Cues, now: Cues) -> bool:
@@ -40,7 +49,7 @@ class _LastSeen(NamedTuple):
 
     box: Box
     patch: Floats
-    brightness: float
+    look: Look
 
 
 class Track:
@@ -53,6 +62,9 @@ class Track:
         self._liveness = Liveness()
         self._seen: _LastSeen | None = None
         self._since_search = SEARCH_EVERY
+        self._crowd = Crowd()
+        self._identical_for = self._shut_for = 0.0
+        self._was_live = self._has_left = False
 
     def place(self, tile: Box, look: Look, change: Difference | None) -> None:
         """Take this frame's tile. `change` is how its look differs, if it has stayed in place."""
@@ -71,6 +83,12 @@ class Track:
                 self._seen = seen._replace(box=seen.box.scaled(growth))
         self.tile, self.look = tile, look
 
+    def has_wall(self, look: Look | None) -> bool:
+        """Whether a blank look is only the bare, lit wall that this person had behind them."""
+        if not look or not look.is_blank or look.brightness < LEAST_WALL_LIGHT:
+            return False
+        return look.difference(self.look).is_slight
+
     def resume(self, tile: Box, look: Look, after_a_break: bool) -> None:
         """Take the next picture of a feed that the platform says is this person's."""
         self.place(tile, look, None)
@@ -79,6 +97,18 @@ class Track:
             self._liveness.forget_spot()
 
     def read(self, picture: Image, reader: FaceReader, elapsed: float) -> Sight:
+        is_identical = self._before and self.look.is_identical(self._before)
+        self._identical_for = self._identical_for + elapsed if is_identical else 0.0
+        sight = self._read_person(picture, reader, elapsed)
+        self._has_left = sight is Sight.EMPTY
+        is_a_room = self._crowd.watch(
+            lambda: crowd_in(picture, self.face, reader),
+            lambda face: self._before is not None and self._stirred(face) > STIRRED,
+            elapsed,
+        )
+        return Sight.MEETING_ROOM if is_a_room else sight
+
+    def _read_person(self, picture: Image, reader: FaceReader, elapsed: float) -> Sight:
         previous, self.face = self.face, self._locate(picture, reader, elapsed)
         if (
             self._jolted
@@ -92,13 +122,26 @@ class Track:
             self._liveness.watch(picture, self._seen.box if self._seen else None, elapsed)
             return self._why_missing(picture)
         self._liveness.watch(picture, self.face.box, elapsed)
-        if not self._liveness.is_live:
+        if self.face.cues.eyes_open >= SHUT_EYES:
+            self._shut_for = 0.0
+        elif not self._identical_for:
+            self._shut_for += elapsed
+        if not (self._liveness.is_live or self._is_asleep(picture, self.face)):
             return Sight.PHOTO
+        self._was_live = True
         sight = legibility(picture, self.face)
         if sight is Sight.FACE and self.face.presence >= TRUSTED_PRESENCE:
             box = self.face.box
-            self._seen = _LastSeen(box, self._liveness.patch_at(picture, box), self.look.brightness)
+            self._seen = _LastSeen(box, self._liveness.patch_at(picture, box), self.look)
         return sight
+
+    def _is_asleep(self, picture: Image, face: Face) -> bool:
+        """A sleeper may lie as still as a photo, but nobody picks a photo with their eyes shut.
+
+        A feed that froze on a blink has not changed since, which a camera's picture always does.
+        """
+        is_changing = self._shut_for >= ASLEEP_AFTER and self._identical_for < STILL_AFTER
+        return is_changing and not is_avatar(picture, face.box)
 
     def _stirred(self, within: Box | None = None) -> float:
         return self.look.stirred(self._before, within) if self._before else 1.0
@@ -137,9 +180,15 @@ class Track:
 
     def _why_missing(self, picture: Image) -> Sight:
         """Only a face that was plain to see, and in the same light, counts as having left."""
+        is_calm = not self._before or self._stirred() < STIRRED
+        if is_calm and not self.look.is_blank and is_avatar(picture, None):
+            return Sight.OFF
         if not self._seen:
-            return Sight.DARK if self.look.brightness < 2 * LEAST_FACE_LIGHT else Sight.OFF
-        light = self.look.brightness / max(1.0, self._seen.brightness)
+            if self._has_left:  # before the tile changed its size
+                return Sight.EMPTY
+            is_still = not self._was_live and self._identical_for >= FROZEN_AFTER
+            return Sight.PHOTO if is_still else faceless(self.look)
+        light = self.look.light_against(self._seen.look)
         now, then = patch_of(picture, self._seen.box).ravel(), self._seen.patch.ravel()
         still_there = now @ then > SAME_VIEW * np.linalg.norm(now) * np.linalg.norm(then)
         if not LIGHT_CHANGE[0] < light < LIGHT_CHANGE[1] or still_there:
