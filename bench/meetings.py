@@ -1,4 +1,4 @@
-"""Whole meetings as compressed video, with random looks, sizes, seatings and scripts."""
+"""Mixed meetings as compressed video, in random clients, through all of meetbot."""
 
 import os
 import tempfile
@@ -8,52 +8,62 @@ import numpy as np
 import typer
 
 import meetbot
-from bench.nudges import ROOM_SIZES, deadline
-from bench.simulator import actors, pixels, script
-from bench.simulator.script import Act
+from bench.simulator import pixels, screenplay
+from bench.simulator.scenario import Scenario, mixed
+from bench.simulator.scoring import deadline, score
+from bench.targets import target
 from meetbot.choices import SignalsName
 from meetbot.report.report import Report
 
-SECONDS = 400
-DIP_STARTS = (240, 300)
+ROOM_SIZES = (4, 8, 25, 49)
+SECONDS_PER_DIP = 450
+LEAST_IN_TIME, MOST_FALSE_AN_HOUR = 0.95, 0.1
 
 
-def record(path: Path, people: int, rng: np.random.Generator) -> int:
-    """Write a steady meeting with one reshuffle and one dip, and say when the dip starts."""
-    start = int(rng.integers(*DIP_STARTS))
-    acts = script.with_dip(script.steady(rng, SECONDS, people), rng, start)
-    extras = [Act.PHOTO, Act.OFF] if people < 48 else []
-    size = (1920, 1080) if people > 30 or rng.random() < 0.3 else (1280, 720)
-    style = pixels.random_style(rng, size)
-    height = style.boxes(people + len(extras))[0].h
-    cast = [actors.filmed(rng, {Act.FACING, Act.AWAY}, height) for _ in range(people)]
-    cast += [actors.filmed(rng, {Act.PHOTO}, height) for _ in extras]
-    acts = np.hstack([acts, np.tile(np.array(extras, np.uint8), (SECONDS, 1))])
-    seatings = {t: rng.permutation(len(cast)).tolist() for t in (0, int(rng.integers(60, SECONDS)))}
-    frames = pixels.gallery(style, cast, acts, seatings=seatings)
-    pixels.write_video(path, frames, crf=int(rng.integers(22, 30)))
-    return start
+def record(folder: Path, seed: int, seconds: int) -> tuple[Path, Scenario]:
+    """The meeting's video, which is written unless it is there already."""
+    rng, video = np.random.default_rng(seed), folder / f"seed {seed}, {seconds} s.mp4"
+    people = ROOM_SIZES[seed % len(ROOM_SIZES)]
+    scenario = mixed(rng, seconds, people, max(1, seconds // SECONDS_PER_DIP))
+    if not video.exists():
+        unfinished, crf = video.with_suffix(".part.mp4"), int(rng.integers(22, 30))
+        pixels.write_video(unfinished, screenplay.frames(scenario, rng), crf=crf).rename(video)
+    return video, scenario
 
 
-def main(meetings: int = 20, first_seed: int = 1000, signals: SignalsName = "behaviour") -> None:
-    caught = false = 0
+def main(
+    meetings: int = 20,
+    seconds: int = 900,
+    first_seed: int = 1000,
+    signals: SignalsName = "behaviour",
+    keep: Path | None = None,
+) -> None:
+    """With --keep FOLDER, the videos are saved there and used again by the next run."""
+    dips = caught = false = frames = right = 0
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MEETBOT_HOME"] = folder
-        video, bot = Path(folder, "meeting.mp4"), meetbot.Bot(signals=signals)
+        bot = meetbot.Bot(signals=signals)
         for seed in range(first_seed, first_seed + meetings):
-            people = ROOM_SIZES[seed % len(ROOM_SIZES)]
-            start = record(video, people, np.random.default_rng(seed))
-            meeting = bot.run(video)
-            waits = [round(nudge.t - start) for nudge in meeting.nudges]
-            caught += any(0 <= wait <= deadline(people) for wait in waits)
-            false += sum(wait < 0 for wait in waits)
-            coverage = Report.load(meeting.id).coverage
+            video, scenario = record(keep or Path(folder), seed, seconds)
+            meeting, people = bot.run(video), scenario.script.shape[1]
+            delays, wrong = score(scenario, meeting.nudges)
+            dips, false = dips + len(delays), false + len(wrong)
+            caught += sum(delay <= deadline(people) for delay in delays)
+            readings = [
+                r for r in Report.load(meeting.id).readings if scenario.recorded[round(r.t)]
+            ]
+            exact = sum(r.tiles == scenario.shown[round(r.t)].sum() for r in readings)
+            frames, right = frames + len(readings), right + exact
             print(
-                f"seed {seed}: {people} people, {coverage}, nudged {waits} s into the dip",
+                f"seed {seed}: {people} people, tiles exact in {exact / len(readings):.1%}, dips "
+                f"nudged after {delays} s, false nudges {[(n.kind, n.t) for n in wrong]}",
                 flush=True,
             )
-    print(f"{caught} of {meetings} dips caught in time; {false} false nudges")
-    raise typer.Exit(false > 0 or caught < 0.95 * meetings)
+    hours = meetings * seconds / 3600
+    print(f"The tile count was exact in {right / frames:.1%} of {frames} frames")
+    target(caught >= LEAST_IN_TIME * dips, f"{caught} of {dips} dips nudged in time")
+    target(false < MOST_FALSE_AN_HOUR * hours, f"{false} false nudges in {hours:.1f} hours")
+    raise typer.Exit(caught < LEAST_IN_TIME * dips or false >= MOST_FALSE_AN_HOUR * hours)
 
 
 if __name__ == "__main__":

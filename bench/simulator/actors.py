@@ -32,10 +32,11 @@ _STATES = {
 }
 
 
-def drawn(rng: np.random.Generator, restless: float = 1.0) -> Actor:
+def drawn(rng: np.random.Generator, restless: float = 1.0) -> Callable[..., Image]:
+    """An Actor that also takes `lids`, the share by which it opens its eyes."""
     portrait = Portrait.random(rng)
 
-    def actor(act: Act, frame: int) -> Image:
+    def actor(act: Act, frame: int, lids: float = 1.0) -> Image:
         if act is Act.GONE:
             return portrait.room.copy()
         wobble = rng.normal(0, restless * (act is not Act.PHOTO), 4) * (2, 1.5, 1.2, 0.8)
@@ -45,7 +46,7 @@ def drawn(rng: np.random.Generator, restless: float = 1.0) -> Actor:
             Pose(
                 pose["yaw"] + yaw,
                 pose["pitch"] + pitch,
-                pose.get("eyes", 1),
+                lids * pose.get("eyes", 1),
                 pose.get("smile", 0),
                 (x, y),
             )

@@ -76,14 +76,19 @@ def gallery(
 
 
 def write_video(
-    path: Path, frames: Iterable[Image], fps: int | Fraction = 1, crf: int = 26
+    path: Path, frames: Iterable[Image | None], fps: int | Fraction = 1, crf: int = 26
 ) -> Path:
+    """None in place of a frame leaves a hole in the timestamps."""
     with av.open(path, "w") as container:
         options = {"crf": str(crf), "preset": "superfast", "g": str(round(max(10, 2 * fps)))}
         stream = container.add_stream("libx264", fps, options)
         for number, image in enumerate(frames):
+            if image is None:
+                continue
             if number == 0:
                 stream.cctx.height, stream.cctx.width = image.shape[:2]
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(image, "bgr24")))
+            picture = av.VideoFrame.from_ndarray(image, "bgr24")
+            picture.pts = number
+            container.mux(stream.encode(picture))
         container.mux(stream.encode())
     return path
