@@ -7,6 +7,7 @@ python run.py watch           any other meetbot command
 """
 
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -47,6 +48,8 @@ def main(arguments: list[str]) -> int:
     command = [str(PYTHON), "-m", *command]
     if os.name != "nt":
         os.execv(PYTHON, command)  # so that Ctrl-C reaches meetbot alone, and once
+    # Windows sends Ctrl-C to both. Were this process to give up, it would kill meetbot mid-report.
+    signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call(command)
 
 

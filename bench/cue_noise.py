@@ -22,7 +22,13 @@ def main() -> None:
     def clips(*states: str) -> list[Floats]:
         chosen = (cues for name, cues in measured.items() if name.split("-")[1] in states)
         return [
-            np.array([(c.yaw, c.pitch, c.eye_gap, c.mouth_width) for c in cues if c])
+            np.array(
+                [
+                    (c.yaw, c.line_of_sight - c.yaw, c.pitch, c.eye_gap, c.mouth_width)
+                    for c in cues
+                    if c
+                ]
+            )
             for cues in chosen
         ]
 
@@ -36,14 +42,14 @@ def main() -> None:
     np.set_printoptions(precision=3, suppress=True)
     facing = clips("facing", "speaking")
     rests = np.array([np.median(one, axis=0) for one in facing])
-    blinks = np.concatenate([one[:, 2] < BLINK * np.median(one[:, 2]) for one in facing])
-    print("Columns: yaw, pitch, eye gap, mouth width")
+    blinks = np.concatenate([one[:, 3] < BLINK * np.median(one[:, 3]) for one in facing])
+    print("Columns: yaw, the irises' angle, pitch, eye gap, mouth width")
     print("rest", rests.mean(axis=0), "between people", rests.std(axis=0))
     print("within the noisiest clip", np.max([one.std(axis=0) for one in facing], axis=0))
     print(f"blinks {blinks.mean():.3f}, lost while facing {lost('facing', 'speaking'):.3f}")
     for state in ("away", "side", "shut", "down", "smiling", "frowning"):
         rows = np.concatenate(clips(state))
-        rows[:, 0] = np.abs(rows[:, 0])
+        rows[:, :2] *= np.sign(rows[:, :1])
         print(state, rows.mean(axis=0), "spread", rows.std(axis=0), f"lost {lost(state):.3f}")
 
 

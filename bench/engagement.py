@@ -1,4 +1,4 @@
-"""How well one picture tells "not engaged" from the rest, on students whom the fit has not seen."""
+"""Fits the attention score, and tests it on students whom the fit has not seen."""
 
 from collections.abc import Callable
 
@@ -6,14 +6,15 @@ import numpy as np
 import typer
 
 from bench.data import cues_of, padded
+from meetbot.cues.cues import Cues
 from meetbot.cues.ledger import Column
-from meetbot.cues.snapshot import engagement, features
+from meetbot.cues.snapshot import engagement, features_of
 from meetbot.geometry import Floats
 from meetbot.settings import Settings
 from meetbot.vision import Vision
 from meetbot_train.fer import data_folder
 
-LEAST_AUC = 0.82
+LEAST_AUC = 0.86
 RIDGES = (0.3, 1.0, 3.0, 10.0, 30.0)
 
 
@@ -55,29 +56,44 @@ def tuned_fit(inputs: Floats, engaged: Column, people: Column) -> Floats:
     return fit(inputs, engaged, min(RIDGES, key=loss))
 
 
-def main() -> None:
-    with np.load(data_folder() / "engagement_wacv2016.npz") as data, Vision(Settings()) as vision:
+def _measure() -> tuple[list[Cues], Column, Column]:
+    """The faces that were found, whether each is engaged, and whose it is."""
+    with (
+        np.load(data_folder() / "engagement_wacv2016.npz") as data,
+        Vision(Settings(signals="expression")) as vision,
+    ):
         measured = cues_of(vision, (padded(image, 50, 50) for image in data["images"]))
         found = np.array([cues is not None for cues in measured])
-        engaged, people = data["label"][found] > 0, data["person"][found]
-    faces = [cues for cues in measured if cues]
-    inputs = np.array([(1, *features(cues)) for cues in faces])
+        return [cues for cues in measured if cues], data["label"][found] > 0, data["person"][found]
+
+
+def _evaluate(name: str, faces: list[Cues], engaged: Column, people: Column) -> float:
+    inputs = np.array([(1, *features_of(cues)) for cues in faces])
     unseen = held_out(
         inputs, engaged, people, lambda rows: tuned_fit(inputs[rows], engaged[rows], people[rows])
     )
     scores = {
-        "fit, one person left out at a time": unseen,
+        "one person left out at a time": unseen,
         "shipped coefficients (in-sample)": np.array([engagement(cues) for cues in faces]),
-        "--index paper": np.array([engagement(cues, "paper") for cues in faces]),
     }
-    print(
-        f"{len(faces)} faces in {len(found)} pictures; "
-        f"fit to all: {tuned_fit(inputs, engaged, people).round(2)}"
-    )
-    for name, score in scores.items():
+    if faces[0].expression:
+        scores["--index paper"] = np.array([engagement(cues, "paper") for cues in faces])
+    intercept, *weights = tuned_fit(inputs, engaged, people).round(2).tolist()
+    print(f"{name}, {len(faces)} faces: INTERCEPT, WEIGHTS = {intercept}, {tuple(weights)}")
+    for method, score in scores.items():
         within = np.mean([auc(score[people == p], engaged[people == p]) for p in np.unique(people)])
-        print(f"{name}: AUC {auc(score, engaged):.3f}, within a person {within:.3f}")
-    raise typer.Exit(auc(unseen, engaged) < LEAST_AUC)
+        print(f"  {method}: AUC {auc(score, engaged):.3f}, within a person {within:.3f}")
+    return auc(unseen, engaged)
+
+
+def main() -> None:
+    faces, engaged, people = _measure()
+    plain = [cues._replace(expression=None) for cues in faces]
+    least = min(
+        _evaluate("expression", faces, engaged, people),
+        _evaluate("behaviour", plain, engaged, people),
+    )
+    raise typer.Exit(least < LEAST_AUC)
 
 
 if __name__ == "__main__":

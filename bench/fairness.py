@@ -8,6 +8,7 @@ import numpy as np
 import typer
 
 from bench.data import cues_of, table
+from meetbot.choices import SignalsName
 from meetbot.cues.ledger import Column
 from meetbot.cues.snapshot import engagement
 from meetbot.geometry import Floats, Image
@@ -49,9 +50,9 @@ def widest_gaps(scores: Floats, groups: Column) -> Floats:
     return np.asarray(np.ptp([(np.isfinite(p).mean(1), np.nanmean(p, 1)) for p in parts], axis=0).T)
 
 
-def main(padding: Literal["grey", "edge"] = "grey") -> None:
+def main(padding: Literal["grey", "edge"] = "grey", signals: SignalsName = "behaviour") -> None:
     rows, missed, rng = table("fairface/labels.csv"), False, np.random.default_rng(0)
-    with Vision(Settings(signals="behaviour")) as vision:
+    with Vision(Settings(signals=signals)) as vision:
         measured = [
             cues_of(vision, (tile(r["file"], light, padding) for r in rows))
             for light in LIGHTS.values()

@@ -3,10 +3,11 @@
 import asyncio
 import os
 import signal
+import stat
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from importlib.metadata import entry_points
 from typing import Any, NamedTuple, TypeVar
@@ -52,6 +53,15 @@ class Origin(NamedTuple):
 
 def _print_to_stderr(line: str) -> None:
     print(line, file=sys.stderr)
+
+
+def _discard_terminal_output() -> None:
+    """Writing to a closed terminal fails, which would cost the host their report."""
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        for stream in (1, 2):
+            with suppress(OSError):
+                if stat.S_ISCHR(os.fstat(stream).st_mode):  # a file or a pipe is still wanted
+                    os.dup2(nowhere.fileno(), stream)
 
 
 class Bot:
@@ -203,9 +213,19 @@ class Bot:
                 raise KeyboardInterrupt
             self.stop()
 
+        def hang_up(*_: object) -> None:
+            """The terminal has been closed. That may be said twice, and is never impatience."""
+            _discard_terminal_output()
+            if not self._runs:
+                raise KeyboardInterrupt
+            self.stop()
+
         in_main = threading.current_thread() is threading.main_thread()
-        numbers = (signal.SIGINT, signal.SIGTERM) if in_main else ()
-        before = {number: signal.signal(number, stop) for number in numbers}
+        handlers = {signal.SIGINT: stop, signal.SIGTERM: stop}
+        # Under nohup, the user has asked for the meeting to outlast the terminal.
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+            handlers[signal.SIGHUP] = hang_up
+        before = {n: signal.signal(n, handler) for n, handler in handlers.items() if in_main}
         try:
             yield
         finally:

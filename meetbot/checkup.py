@@ -68,7 +68,7 @@ def check_view(video: Path | None, monitor: int, settings: Settings) -> Finding:
         return Finding(
             subject, True, f"{census(views)}.", (*advice, *([] if video else [SECOND_DISPLAY]))
         )
-    wrong_view = video and reading.gap is not Gap.TOO_FEW
+    wrong_view = video and reading.gap in (Gap.NO_GALLERY, Gap.SPEAKER_VIEW)
     remedy = RECORD_THE_GALLERY if wrong_view else reading.gap.remedy
     return Finding(subject, False, f"{census(views)}. {reading.gap.cause}.", (remedy, *advice))
 

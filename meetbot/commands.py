@@ -14,7 +14,7 @@ from meetbot.text import clock
 
 log = logging.getLogger(__name__)
 
-SNOOZE_MINUTES, LONGEST_SNOOZE = 15, 600
+SNOOZE_MINUTES, TASK_MINUTES, MOST_MINUTES = 15, 10, 600
 
 
 class Orders(NamedTuple):
@@ -25,6 +25,7 @@ class Orders(NamedTuple):
     leaving: bool = False
     resumed: int = 0
     """A count, as each !resume also says that people have been told."""
+    task_until: float = 0.0
 
 
 @dataclass
@@ -64,12 +65,27 @@ async def status(context: Context) -> None:
     return await context.reply(f"{clock(controls.t)} in. {level}. {note}{until}")
 
 
+def _minutes(context: Context, command: str, default: int) -> int:
+    given = context.words.removesuffix("m").strip() or str(default)
+    if not (given.isdecimal() and len(given) < 4 and 1 <= int(given) <= MOST_MINUTES):
+        raise MeetbotError(f"Give minutes from 1 to {MOST_MINUTES}, as in !{command} 20.")
+    return int(given)
+
+
 async def snooze(context: Context) -> None:
-    given = context.words.removesuffix("m").strip() or str(SNOOZE_MINUTES)
-    if not (given.isdecimal() and len(given) < 4 and 1 <= int(given) <= LONGEST_SNOOZE):
-        raise MeetbotError(f"Give minutes from 1 to {LONGEST_SNOOZE}, as in !snooze 20.")
-    context.controls.order(snoozed_until=context.controls.t + 60 * int(given))
-    await context.reply(f"No nudges for {int(given)} min. !resume ends that sooner.")
+    minutes = _minutes(context, "snooze", SNOOZE_MINUTES)
+    context.controls.order(snoozed_until=context.controls.t + 60 * minutes)
+    await context.reply(f"No nudges for {minutes} min. !resume ends that sooner.")
+
+
+async def task(context: Context) -> None:
+    """The host has asked the room to read or work."""
+    minutes = _minutes(context, "task", TASK_MINUTES)
+    context.controls.order(task_until=context.controls.t + 60 * minutes)
+    await context.reply(
+        f"The next {minutes} min count as a task, and so does a dip that has just begun. "
+        "!resume ends that sooner."
+    )
 
 
 async def pause(context: Context) -> None:
@@ -79,7 +95,9 @@ async def pause(context: Context) -> None:
 
 async def resume(context: Context) -> None:
     controls = context.controls
-    controls.order(paused=False, snoozed_until=0.0, resumed=controls.orders.resumed + 1)
+    controls.order(
+        paused=False, snoozed_until=0.0, task_until=0.0, resumed=controls.orders.resumed + 1
+    )
     await context.reply("Measuring and nudging again.")
 
 
@@ -93,12 +111,14 @@ async def leave(context: Context) -> None:
 class Commands:
     def __init__(self) -> None:
         self._commands: dict[str, tuple[Command, bool]] = {}
-        for command in (status, snooze, pause, resume, leave):
+        for command in (status, snooze, task, pause, resume, leave):
             self.add(command)
 
     def add(self, command: Command, name: str | None = None, anyone: bool = False) -> None:
         name = (name or command.__name__).casefold().replace("-", "")
-        if name in self._commands or name in CONSENT_COMMANDS:
+        # Programs could have a !task of their own before there was a built-in one.
+        is_taken = name in self._commands and self._commands[name][0] is not task
+        if is_taken or name in CONSENT_COMMANDS:
             raise MeetbotError(f"!{name} is a command already. Choose another name.")
         if not inspect.iscoroutinefunction(command):
             raise MeetbotError(f"{name} must be a coroutine. Define it with `async def`.")

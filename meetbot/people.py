@@ -27,6 +27,12 @@ class Person(NamedTuple):
     ignored: bool = False
     """Set by meetbot for those who have opted out, are excluded or have not yet been told."""
     opted_out: bool = False
+    only_hosting: bool = False
+    """Set by meetbot for a host whom it counts as presenting, though they share nothing."""
+
+    @property
+    def sharing(self) -> bool:
+        return self.presenting and not self.only_hosting
 
 
 class ChatLine(NamedTuple):

@@ -1,6 +1,6 @@
 """From a source's frames to room readings."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, nullcontext
 from threading import Event
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from meetbot.room.scorer import Room
 from meetbot.room.talk import Talker
 from meetbot.settings import Settings
 from meetbot.sources.budget import Budget
+from meetbot.sources.holes import HoleFinder
 from meetbot.sources.source import Frame, Source
 from meetbot.vision import TileView, Vision
 
@@ -36,24 +37,45 @@ class Step(NamedTuple):
     talk: list[Talker]
     """For the whole meeting so far, as is `presenter`."""
     presenter: list[float] | None
+    revised: Sequence[Reading] = ()
+    """Earlier readings, put right with hindsight."""
 
 
 class _Reader:
     def __init__(self, source: Source, settings: Settings, vision: Vision | None) -> None:
         self._source, self._per_person, self._vision = source, settings.per_person, vision
         self._room, self._participation = Room(settings.index), Participation(source.hears_speakers)
-        self._register = Register()
+        self._register, self._holes = Register(), HoleFinder(settings.every)
+        self._class_size, self._skipped = settings.class_size, () if source.live else settings.skip
         self._presenter, self._presenter_readings = np.zeros(len(EXPRESSIONS)), 0
 
-    def __call__(self, given: Frame) -> Step:
-        frame = _blanked(given) if self._source.paused else given
+    def __call__(self, frame: Frame) -> Iterator[Step]:
+        if hole := self._holes.before(frame.t, self._source.least_gap):
+            yield self._step(Frame(hole.start, gap=Gap.HOLE))
+            self._room.skip_to(hole.end)
+            self._participation.skip_to(hole.end)
+        yield self._step(frame)
+
+    def _step(self, given: Frame) -> Step:
+        frame = self._as_ordered(given)
         erased = self._forget(frame.people or ())
         reading, views = self._read_faces(frame)
         if frame.people is not None:
             reading = self._participation.add(reading, frame.people, frame.chat)
+        if size := max(self._class_size or 0, len(frame.people or ()) or frame.heads or 0):
+            reading = reading._replace(class_size=size)
         people = self._each_person(reading, views) if self._per_person and views else []
-        talk = self._participation.talk
-        return Step(reading, views, given.chat, people, erased, talk, self._presenter_mix(views))
+        talk, presenter = self._participation.talk, self._presenter_mix(views)
+        revised = self._room.revised
+        return Step(reading, views, given.chat, people, erased, talk, presenter, revised)
+
+    def _as_ordered(self, frame: Frame) -> Frame:
+        if self._source.paused:
+            return _blanked(frame)
+        tasks = (0.0, self._source.task_until), *self._skipped
+        if not frame.gap and any(start <= frame.t < end for start, end in tasks):
+            return frame._replace(gap=Gap.TASK)
+        return frame
 
     def _forget(self, people: Sequence[Person]) -> set[str]:
         ignored = [person for person in people if person.ignored]
@@ -64,14 +86,26 @@ class _Reader:
         return self._register.forget(numbers, names) if self._per_person else set()
 
     def _read_faces(self, frame: Frame) -> tuple[Reading, list[TileView]]:
-        people = frame.people or ()
-        if frame.gap or not self._vision:
-            return Reading(frame.t, len(people), 0, frame.gap or Gap.NO_FACES), []
+        people, vision = frame.people or (), self._vision
+        cameras = sharing = None
+        if people and frame.gap is not Gap.PAUSED:
+            cameras, sharing = sum(p.camera for p in people), any(p.sharing for p in people)
+        if frame.gap or not vision:
+            self._room.skip_to(frame.t)
+            gap = frame.gap or Gap.NO_FACES
+            return Reading(frame.t, len(people), 0, gap, cameras=cameras, sharing=sharing), []
+        # No picture stands for the time that was missed, so none seems frozen after a hole.
+        seen_for = frame.t - self._holes.missed
         if frame.image is not None:
-            views = self._vision.see(frame.image, frame.t)
+            views = vision.see(frame.image, seen_for)
+            cameras, sharing = None, vision.share is not None
         else:
-            views = self._vision.see_each(people, frame.t)
-        reading = self._room.read(frame.t, [view.sighting for view in views])
+            views = vision.see_each(people, seen_for)
+        reading = self._room.read(
+            frame.t, [view.sighting for view in views], bool(sharing), cameras
+        )
+        if reading.gap is Gap.SHARING and frame.image is None:  # the share hides nobody
+            reading = reading._replace(gap=Gap.TOO_FEW)
         if frame.people is not None and reading.gap in (Gap.NO_GALLERY, Gap.SPEAKER_VIEW):
             # In a call the view is the bot's own, so the host cannot be told to change it.
             is_blank = frame.image is not None and not views
@@ -120,7 +154,7 @@ def read_room(source: Source, settings: Settings, stop: Event) -> Generator[Step
         with nullcontext() if faceless else Vision(settings, labels, source.live) as vision:
             read, budget = _Reader(source, settings, vision), Budget(settings.cpu, settings.every)
             while frame:
-                yield read(frame)
+                yield from read(frame)
                 if source.live:
                     source.least_gap = budget.gap_after(frame.t)
                 frame = next(frames, None)

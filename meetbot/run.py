@@ -107,6 +107,7 @@ class Run:
         orders, before, self._followed = self.controls.orders, self._followed, self.controls.orders
         if (orders.paused, orders.resumed) != (before.paused, before.resumed):
             self._source.pause(orders.paused)
+        self._source.task_until = orders.task_until
         if orders.leaving:
             self.stop.set()
 
@@ -156,6 +157,8 @@ class Run:
                 self._start(self._send(nudge))
             await self._events.emit("on_nudge", meeting, nudge)
 
+        if reading.gap is Gap.HOLE:
+            return
         if reading.gap not in (Gap.NO_GALLERY, Gap.SPEAKER_VIEW) or not meeting.live:
             self._gallery_at = reading.t
         elif reading.t - self._gallery_at >= GIVE_UP_WITHOUT_GALLERY and not self.stop.is_set():

@@ -38,6 +38,24 @@ def _numbers(form: str, count: int) -> BeforeValidator:
     return BeforeValidator(parse)
 
 
+def _stretch(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    time = r"\s*(\d{1,6}(?::[0-5]\d){0,2})\s*"
+    if not (match := re.fullmatch(f"{time}[-\u2013]{time}", value)):
+        raise ValueError("write it as FROM-TO, such as 12:00-17:30")
+    return tuple(
+        sum(int(part) * 60**place for place, part in enumerate(reversed(end.split(":"))))
+        for end in match.groups()
+    )
+
+
+def _in_order(stretch: tuple[float, float]) -> tuple[float, float]:
+    if not 0 <= stretch[0] < stretch[1]:
+        raise ValueError("a stretch must end after it starts")
+    return stretch
+
+
 def _honest(name: str) -> str:
     if "bot" not in name.casefold() or not name.isprintable():
         raise ValueError('it must have "bot" in it, so that nobody takes it for a person')
@@ -66,6 +84,7 @@ _File = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute()
 _Tile = Annotated[int, Field(ge=1, le=100)]
 _Name = Annotated[str, Field(pattern=r"[^\d\s-]")]
 _Word = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+_Stretch = Annotated[tuple[float, float], BeforeValidator(_stretch), AfterValidator(_in_order)]
 _Cells = Annotated[int, Field(ge=1, le=10)]
 _Pixels = Annotated[int, Field(ge=64, le=16384)]
 
@@ -99,6 +118,12 @@ class Settings(BaseSettings):
     ] = Field(None, description="The part of the picture that holds the gallery")
     me: Annotated[_Tile | _Name | None, NoDecode] = Field(
         None, description="The host's tile, counted from 1, or in a call their name"
+    )
+    class_size: int | None = Field(
+        None, ge=1, le=100_000, description="How many are in the class, in view or not"
+    )
+    skip: Annotated[tuple[_Stretch, ...], NoDecode, BeforeValidator(_several)] = Field(
+        (), description="Stretches of a recording in which the room had been set a task"
     )
     name: Annotated[str, Field(max_length=60), AfterValidator(_honest)] = Field(
         "meetbot", description="The bot's name in a call"

@@ -87,6 +87,19 @@ class Scenario:
         return {t: np.flatnonzero(self.shown[t]).tolist() for t in (0, *changes.tolist())}
 
 
+def plain(script: Script, rng: np.random.Generator) -> Scenario:
+    """A script in a gallery that shows everybody throughout, with blinks and lowered eyes."""
+    seconds, people = script.shape
+    return Scenario(
+        script=script,
+        shown=np.ones(script.shape, bool),
+        sharing=np.zeros(seconds, bool),
+        recorded=np.ones(seconds, bool),
+        blinks=rng.random(script.shape, np.float32) < rng.uniform(*BLINK_SHARE, people),
+        lowered=episodes(rng, seconds, people, LOWERED_EYES),
+    )
+
+
 class _Writer:
     def __init__(self, rng: np.random.Generator, seconds: int, people: int) -> None:
         self._rng, self._seconds, self._people = rng, seconds, people
@@ -101,17 +114,9 @@ class _Writer:
         return bool(self._rng.random() < probability)
 
     def write(self, dips: int) -> Scenario:
-        rng, seconds, people = self._rng, self._seconds, self._people
         self._lasting_changes()
-        sharing, shown = self._shares()
-        scenario = Scenario(
-            script=self._habits(),
-            shown=shown,
-            sharing=sharing,
-            recorded=np.ones(seconds, bool),
-            blinks=rng.random((seconds, people), np.float32) < rng.uniform(*BLINK_SHARE, people),
-            lowered=episodes(rng, seconds, people, LOWERED_EYES),
-        )
+        scenario = plain(self._habits(), self._rng)
+        scenario.sharing, scenario.shown = self._shares()
         for event in self._timetable(dips):
             if self._play(event, scenario):
                 self._events.append(event)

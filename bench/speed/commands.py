@@ -8,6 +8,7 @@ import numpy as np
 
 from bench.footage import Gallery, galleries
 from bench.simulator import cues, script
+from bench.simulator.scenario import plain
 from bench.targets import meetbot, target
 from meetbot.individuals.readings import PersonReading
 from meetbot.meeting import Meeting
@@ -27,7 +28,9 @@ def long_meeting(folder: Path, rng: np.random.Generator, per_person: bool) -> st
     for start in range(900, HOURS, 1800):
         script.with_dip(acts, rng, start)
     mixes = map(tuple, rng.dirichlet(np.ones(8), HOURS).tolist())
-    readings = [s[0]._replace(expression=next(mixes)) for s in cues.readings(acts[:, None], rng)]
+    readings = [
+        s[0]._replace(expression=next(mixes)) for s in cues.readings([plain(acts, rng)], rng)
+    ]
     meeting.nudges, meeting.files = rehearse(readings, "normal"), {"transcript": f"{folder}/t.vtt"}
     (folder / "t.vtt").write_text(
         "".join(

@@ -14,7 +14,12 @@ from slack_sdk.web.async_client import AsyncWebClient
 from meetbot import Channel, ChannelBusy, MeetbotError, Meeting, Nudge
 from meetbot_slack.settings import SlackSettings
 
-BUTTONS = {"snooze": "Snooze", "helpful": "Helpful", "unhelpful": "Not helpful"}
+BUTTONS = {
+    "snooze": "Snooze",
+    "task": "I asked for this",
+    "helpful": "Helpful",
+    "unhelpful": "Not helpful",
+}
 _BAD_APP_TOKEN = "Set slack.app_token to an App-Level Token with connections:write."
 _BAD_TOKEN = "Set slack.token to the app's Bot User OAuth Token."
 _BAD_USER = "Set slack.user to your member ID, from your Slack profile's menu."

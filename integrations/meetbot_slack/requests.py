@@ -11,13 +11,15 @@ from meetbot.text import clock, counted, printable
 HELP = """/meetbot join LINK: send me to a Zoom or Google Meet call
 /meetbot status: how your room is doing
 /meetbot snooze [MINUTES]: no nudges for a while
+/meetbot task [MINUTES]: you have asked the room to read or work
 /meetbot pause, resume or leave
 /meetbot report [ID]: your latest report, or that one
 /meetbot list: your meetings
 /meetbot forget ID: erase one for good
 /meetbot dashboard: your own link to the live view
 With several meetings running, put an ID last to choose one."""
-_IN_A_MEETING = ("status", "snooze", "pause", "resume", "leave")
+_IN_A_MEETING = ("status", "snooze", "task", "pause", "resume", "leave")
+_TAKE_MINUTES = ("snooze", "task")
 _ID = re.compile(r"[0-9a-f]{8}", re.IGNORECASE)
 MOST_LISTED = 15
 
@@ -63,14 +65,14 @@ async def obey(desk: Desk, host: Host, text: str, delivery: Delivery) -> str | N
         return f"This link is yours alone, for 30 days.{where} {link}"
     words = rest.split()
     meeting_id = words.pop() if words and _ID.fullmatch(words[-1]) else None
-    if words and name != "snooze":  # or a mistyped ID would make it leave every meeting
+    if words and name not in _TAKE_MINUTES:  # or a mistyped ID would make it leave every meeting
         raise MeetbotError("That is not a meeting's ID. /meetbot list has the IDs.")
     return await desk.command(host, name, " ".join(words), meeting_id)
 
 
 async def press(desk: Desk, host: Host, button: str, value: str, _: Delivery) -> str:
     meeting_id, _space, nudge = value.partition(" ")
-    if button == "snooze":
-        return await desk.command(host, "snooze", "", meeting_id)
+    if button in _TAKE_MINUTES:
+        return await desk.command(host, button, "", meeting_id)
     await asyncio.to_thread(desk.rate, host, meeting_id, nudge, button == "helpful")
     return "Thank you. The report will say so."

@@ -4,12 +4,12 @@ import contextlib
 from collections.abc import Callable, Generator
 from datetime import UTC, datetime
 from threading import Event
-from time import monotonic
 
 from meetbot.calls.call import Call, Connection, Stage
 from meetbot.calls.endings import CallEnded, ConnectionLost, Ending, NotYet
 from meetbot.calls.outbox import Outbox
 from meetbot.calls.rotation import Rotation
+from meetbot.clock import monotonic
 from meetbot.consent.gate import Gate
 from meetbot.errors import MeetbotError
 from meetbot.geometry import Box
@@ -169,7 +169,7 @@ class Visit(Source):
             gap = gap or Gap.NO_VIDEO
         if gallery is not None:
             gallery = region_of(Box.of(gallery), region).crop(gallery)
-        return Frame(t, gallery, people, chat, gap)
+        return Frame(t, gallery, people, chat, gap, heads)
 
     def _tell(self, progress: str) -> None:
         if progress != self._progress:

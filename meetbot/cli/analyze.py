@@ -107,6 +107,8 @@ def analyze(
     grid: options.Grid = None,
     region: options.Region = None,
     me: options.Me = None,
+    class_size: options.ClassSize = None,
+    skip: options.Skip = None,
 ) -> int:
     """Read recordings, and list the nudges without sending them."""
     from meetbot.sources.recording import Recording
@@ -117,6 +119,8 @@ def analyze(
             "--transcript, --chat and --started go with one video. For several, put each one's "
             "files beside it."
         )
+    if skip and (len(videos) > 1 or videos[0].is_dir()):
+        raise MeetbotError("--skip goes with one video. Read the others on their own.")
     paths = [found for path in videos for found in (_unread(path) if path.is_dir() else [path])]
     if queue:
         words = {"transcript": transcript, "chat": chat}

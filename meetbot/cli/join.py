@@ -1,30 +1,15 @@
 """`meetbot join` and `meetbot sign-in`: the bot as a participant."""
 
-import contextlib
-import signal
-import sys
-import threading
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from meetbot.cli import options
+from meetbot.cli.keyboard import take_commands
 from meetbot.cli.service import run_live
 from meetbot.cli.stored import conclude
 from meetbot.cli.terminal import new_bot, say
 from meetbot.errors import MeetbotError
-
-if TYPE_CHECKING:
-    from meetbot import Bot, Meeting
-
-
-def _take_commands(bot: "Bot") -> None:
-    import asyncio
-
-    # Unbuffered, as a daemon thread that holds a buffer's lock would trouble Python's exit.
-    with contextlib.suppress(OSError), open(0, "rb", buffering=0, closefd=False) as keyboard:
-        for line in keyboard:
-            say(asyncio.run(bot.ask(line.decode(errors="replace").strip() or "status")))
 
 
 def join(
@@ -40,6 +25,7 @@ def join(
     ] = False,
     name: Annotated[str | None, typer.Option(help="The bot's name in the call.")] = None,
     me: options.MeInCall = None,
+    class_size: options.ClassSize = None,
     every: options.Every = None,
     cpu: options.Cpu = None,
     title: options.Title = None,
@@ -59,14 +45,7 @@ def join(
     from meetbot.calls.invitation import Invitation
 
     bot = new_bot(context)
-    if sys.platform != "win32":
-        signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or reading would stop a background job
-
-    @bot.event
-    async def on_start(meeting: "Meeting") -> None:
-        say("Type status, snooze, pause, resume or leave here. Enter alone gives the status.")
-        threading.Thread(target=_take_commands, args=[bot], daemon=True).start()
-
+    take_commands(bot)
     call = bot.find_call(Invitation(" ".join(words), passcode, browser))
     conclude(run_live(bot, call, call.title, dashboard), open_page, as_json)
 

@@ -31,6 +31,13 @@ MeInCall = Annotated[
         metavar="NAME", help="Leave yourself out on Meet; a tile's number on Zoom's web client."
     ),
 ]
+ClassSize = Annotated[
+    int | None, Option(metavar="PEOPLE", help="The whole class, if the gallery shows only a part.")
+]
+Skip = Annotated[
+    list[str] | None,
+    Option(metavar="FROM-TO", help="A stretch of set work, such as 12:00-17:30. Repeatable."),
+]
 Monitor = Annotated[int, Option(help="Which monitor shows the gallery, from 1.")]
 Title = Annotated[str | None, Option(help="The meeting's title, by which `trends` groups.")]
 PerPerson = Annotated[

@@ -87,13 +87,14 @@ def report(
 
 def rehearse(meeting_id: MeetingId = None, as_json: options.Json = False) -> None:
     """Show when each sensitivity would have nudged."""
-    from meetbot.nudges import dips, policy
+    from meetbot.nudges import policy, thresholds
     from meetbot.report.report import Report
 
     loaded = Report.load(meeting_id)
     meeting = loaded.meeting
     outcomes = {
-        name: policy.rehearse(loaded.readings, name, meeting.index) for name in dips.SENSITIVITIES
+        name: policy.rehearse(loaded.readings, name, meeting.index)
+        for name in thresholds.SENSITIVITIES
     }
     if as_json:
         listed = {name: [nudge._asdict() for nudge in nudges] for name, nudges in outcomes.items()}

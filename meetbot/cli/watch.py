@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from meetbot.cli import options
+from meetbot.cli.keyboard import take_commands
 from meetbot.cli.service import run_live
 from meetbot.cli.stored import conclude
 from meetbot.cli.terminal import console, new_bot, say
@@ -43,6 +44,7 @@ def watch(
     device: options.Device = None,
     grid: options.Grid = None,
     me: options.Me = None,
+    class_size: options.ClassSize = None,
     camera_card: Annotated[
         bool, typer.Option("--camera-card", help="Show the notice on a virtual camera.")
     ] = False,
@@ -80,6 +82,7 @@ def watch(
             refresh=view.is_started,
         )
 
+    take_commands(bot)
     try:
         with showing_card(told) if camera_card else nullcontext():
             screen = Screen(monitor)

@@ -95,5 +95,5 @@ class Gate:
         if not (person.host or (self._me and is_same(self._me, person.name))):
             return person
         if self._settings.signals == "expression":  # to be set beside the audience's
-            return person._replace(host=True, presenting=True)
+            return person._replace(host=True, presenting=True, only_hosting=not person.presenting)
         return person._replace(host=True, camera=False, picture=None)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from meetbot.cues.ledger import ramp
 
 EXPRESSIONS = ("neutral", "happy", "surprise", "sad", "angry", "disgust", "fear", "contempt")
+HAPPY = EXPRESSIONS.index("happy")
+DEGREES_PER_EYE_WIDTH = 150.0  # an eyeball's radius is about 0.4 of the eye's width
 EYES_SHUT_GAP = 0.08
 EYES_OPEN_GAP = 0.22  # no wider, so that narrow eyes count as fully open
 
@@ -25,6 +27,11 @@ class Cues(NamedTuple):
     """As a share of the distance between the eyes' outer corners."""
     expression: tuple[float, ...] | None = None
     """A probability for each of EXPRESSIONS, unless the model is off."""
+
+    @property
+    def line_of_sight(self) -> float:
+        """Degrees, signed like yaw: the head's turn and the eyes' within it."""
+        return self.yaw + DEGREES_PER_EYE_WIDTH * self.gaze
 
     @property
     def eyes_open(self) -> float:

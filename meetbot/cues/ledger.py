@@ -26,26 +26,53 @@ class Ledger:
         self._columns.append(np.zeros(self._shape, np.float32))
         return self._columns[-1]
 
+    def flag(self) -> Column:
+        """The same, and false for everybody."""
+        self._columns.append(np.zeros(self._shape, bool))
+        return self._columns[-1]
+
     def forget(self, seat: int) -> None:
         for column in self._columns:
             column[..., seat] = 0
 
 
-class EarlyMean:
-    """The mean of each person's first `seconds` of values, which then stays put."""
+class RunningMean:
+    """The mean of each person's values, over about their last `memory` seconds."""
 
     PRIOR_SECONDS = 2.0
 
-    def __init__(self, ledger: Ledger, prior: float, seconds: float) -> None:
-        self._prior, self._limit = prior, seconds
+    def __init__(self, ledger: Ledger, prior: float, memory: float) -> None:
+        self._prior, self._memory = prior, memory
         self._offset, self.seconds = ledger.column(), ledger.column()
 
     def add(self, values: Column, where: Column, elapsed: float) -> None:
-        weight = (where & (self.seconds < self._limit)) * np.float32(elapsed)
-        if weight.any():
-            self.seconds += weight
-            self._offset += (values - self.value) * weight / (self.seconds + self.PRIOR_SECONDS)
+        weight = where * np.float32(elapsed)
+        self.seconds += weight
+        span = np.minimum(self.seconds + self.PRIOR_SECONDS, max(self._memory, elapsed))
+        self._offset += (values - self.value) * weight / span
 
     @property
     def value(self) -> Column:
         return self._prior + self._offset
+
+
+class Spell:
+    """For how long something has held for each person, through breaks of up to `bridge` seconds.
+
+    It is timed from the first reading in which it holds, so one reading is never a long spell.
+    """
+
+    LONGEST_UNSEEN = 8.0
+
+    def __init__(self, ledger: Ledger, bridge: float, outlasts_absence: bool = False) -> None:
+        self._bridge, self._outlasts_absence = bridge, outlasts_absence
+        self.seconds, self._broken_for, self._unseen_for = (ledger.column() for _ in range(3))
+
+    def update(self, holds: Column, seen: Column, elapsed: float) -> None:
+        step = seen * np.float32(elapsed)
+        self._broken_for[...] = (self._broken_for + step) * ~holds
+        self.seconds += np.where(self.seconds > 0, step, holds * np.float32(1e-3))
+        self.seconds *= self._broken_for <= self._bridge
+        if not self._outlasts_absence:
+            self._unseen_for[...] = (self._unseen_for + np.float32(elapsed)) * ~seen
+            self.seconds *= self._unseen_for <= self.LONGEST_UNSEEN

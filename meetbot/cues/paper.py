@@ -39,4 +39,14 @@ def paper_index(expression: Column) -> Column:
 def judge_by_paper(seen: Observed, elapsed: float) -> Judgement:
     score = np.zeros(seen.face.shape) if seen.expression is None else paper_index(seen.expression)
     nobody = np.zeros_like(seen.face)
-    return Judgement(seen.face, score, seen.face & (score < ENGAGED_FROM), nobody, nobody, nobody)
+    drifting = seen.face & (score < ENGAGED_FROM)
+    return Judgement(
+        seen.face,
+        score,
+        drifting,
+        shut=nobody,
+        gone=nobody,
+        down=nobody,
+        long_down=nobody,
+        moved=nobody,
+    )

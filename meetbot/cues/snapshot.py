@@ -1,27 +1,23 @@
-"""Engagement from a single picture, before any personal norm."""
-
-import math
+"""The attention score of a single picture, before any personal norm."""
 
 import numpy as np
 
 from meetbot.choices import IndexName
-from meetbot.cues.cues import Cues
+from meetbot.cues.cues import HAPPY, Cues
 from meetbot.cues.paper import paper_index
-
-DEGREES_PER_EYE_WIDTH = 150.0  # an eyeball's radius is about 0.4 of the eye's width
-UNIT_DEGREES = 30.0
-# A logistic fit to Kamath, Biswas and Balasubramanian's students: `python -m bench.engagement`.
-INTERCEPT, COEFFICIENTS = 1.32, (2.88, -2.5, -1.89)
+from meetbot.cues.score import USUAL_PITCH, Features, attention_score, features, smile_by_shape
 
 
-def features(cues: Cues) -> tuple[float, float, float]:
-    """Eye opening, how far the line of sight is to the side, and how far the head is from level."""
-    sideways = cues.yaw + DEGREES_PER_EYE_WIDTH * cues.gaze
-    return cues.eyes_open, abs(sideways) / UNIT_DEGREES, abs(cues.pitch) / UNIT_DEGREES
+def features_of(cues: Cues) -> Features:
+    eye_gap = np.asarray(cues.eye_gap)
+    if cues.expression:
+        smile = np.asarray(cues.expression[HAPPY])
+    else:
+        smile = smile_by_shape(np.asarray(cues.mouth_width), eye_gap)
+    return features(eye_gap, smile, np.abs(cues.line_of_sight), np.abs(cues.pitch - USUAL_PITCH))
 
 
 def engagement(cues: Cues, index: IndexName = "attention") -> float:
     if index == "paper":
         return float(paper_index(np.array(cues.expression)))
-    log_odds = INTERCEPT + sum(c * f for c, f in zip(COEFFICIENTS, features(cues), strict=True))
-    return 1 / (1 + math.exp(-log_odds))
+    return float(attention_score(features_of(cues)))

@@ -12,6 +12,7 @@ from meetbot.service.frontend import Host
 
 HOST = web.RequestKey("host", Host)
 MOST_POINTS = 120
+_NOW = ("t", "index", "band", "scored", "tiles", "cameras", "sharing", "gap", "coverage")
 _TYPES = {"html": "text/html", "json": "application/json", "csv": "text/csv"}
 
 
@@ -19,9 +20,7 @@ def _live_data(live: Live) -> dict[str, Any]:
     state, meeting, recent = live
     latest = recent[-1] if recent else None
     now = latest and {
-        **{
-            name: getattr(latest, name) for name in ("t", "index", "band", "scored", "tiles", "gap")
-        },
+        **{name: getattr(latest, name) for name in _NOW},
         "note": latest.in_words[1],
     }
     return {
@@ -31,6 +30,7 @@ def _live_data(live: Live) -> dict[str, Any]:
         "progress": state.progress,
         "paused": state.orders.paused,
         "snoozed": bool(latest and state.orders.snoozed_until > latest.t),
+        "task": bool(latest and state.orders.task_until > latest.t),
         "now": now,
         "recent": [
             [round(reading.t, 1), reading.index and round(reading.index, 1)]

@@ -1,42 +1,25 @@
-"""Finds sustained drops in a stream of readings. Nudges and reports both rest on this."""
+"""Finds dips in a stream of readings. Nudges and reports both rest on this.
 
-import math
+A dip is a fall, in which many people lapse at once, or a slow sag in the room's level.
+"""
+
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from meetbot.choices import SensitivityName
-from meetbot.room.reading import Reading
+from meetbot.nudges.falls import FallDetector
+from meetbot.nudges.thresholds import SENSITIVITIES, THRESHOLDS, Thresholds, scaled
+from meetbot.room.reading import Gap, Reading
 
-
-class Sensitivity(NamedTuple):
-    depth: float
-    patience: float
-    cooldown: float
-
-
-SENSITIVITIES: dict[SensitivityName, Sensitivity] = {
-    "low": Sensitivity(depth=1.2, patience=1.6, cooldown=900),
-    "normal": Sensitivity(depth=1.0, patience=1.0, cooldown=300),
-    "high": Sensitivity(depth=0.8, patience=0.7, cooldown=180),
-}
-WARM_UP = 150.0
-LEAST_DRIFTERS = 1.35  # more than any one person can account for
-SAG_SECONDS = 180.0
-SAG_DEPTH = 0.7
-RECOVERED_DEPTH = 0.5
-RECOVERY_SECONDS = 20.0
-FORGOTTEN_AFTER_GAP = 30.0
-
-
-def depth_needed(people: int) -> float:
-    """The share of its usual level that a room must lose. Small rooms swing more by chance."""
-    return 0.19 + 0.37 / math.sqrt(people)
-
-
-def seconds_needed(people: int) -> float:
-    """How long a drop must last. In a small room, two chance absences can overlap for a minute."""
-    return {3: 72.0, 4: 72.0, 5: 52.0, 6: 50.0, 7: 46.0}.get(people, 38.0)
+SAG_SECONDS, SAG_BEGINS, SAG_CAP = 180.0, 0.25, 1.4
+RECOVERY_SECONDS, NOW_SECONDS, RECENT_SECONDS = 20.0, 15.0, 60.0
+RECOVERED_BELOW = 0.4  # of what makes a fall; more would cut one uneven dip into several
+FURTHER_FALL = 0.2  # of the room; less would take the same people looking up and away again for one
+SHORTEST_GAP = 10.0  # less than this, as while a new layout is found, does not end a dip
+# A dip that began no longer than this before a break, or before the host said that they had asked
+# for it, was the start of that.
+_EXPLAINED_WITHIN = {Gap.BREAK: 90.0, Gap.TASK: 300.0}
+_ENDS_AT_ONCE = (Gap.HOLE, Gap.PAUSED, Gap.TASK)
 
 
 @dataclass
@@ -45,71 +28,113 @@ class Dip:
     end: float
     worst: Reading
     recovered_at: float | None = None
+    explained: bool = False
+    """Whether it turned out to be no dip."""
+
+
+def _background(reading: Reading) -> float:
+    """The share who drift and are in no fresh lapse: glances, and those who have long been out."""
+    if reading.lapsed is None:
+        return 0.0
+    return max(0, reading.drifting - reading.lapsed - reading.unsettled) / reading.scored
 
 
 class DipFinder:
-    def __init__(self, sensitivity: SensitivityName) -> None:
-        self._sensitivity = SENSITIVITIES[sensitivity]
+    def __init__(
+        self,
+        sensitivity: SensitivityName,
+        hindsight: bool = False,
+        thresholds: Thresholds = THRESHOLDS,
+    ) -> None:
+        """With `hindsight`, those who have never been seen attending count as well."""
+        self._thresholds = scaled(thresholds, sensitivity)
+        self._fall = FallDetector(sensitivity, thresholds, hindsight)
+        self._sag_seconds = SENSITIVITIES[sensitivity].patience * SAG_SECONDS
         self.dip: Dip | None = None
         """The dip that the room is in now."""
-        self._first_t: float | None = None
-        self._last_t = self._low_since = self._sagging_since = 0.0
-        self._low_for = self._fine_for = self._sag = 0.0
-        self._was_low = False
+        self._last_dip: Dip | None = None
+        self._last_t: float | None = None
+        self._start_again(0.0)
+
+    def _start_again(self, t: float) -> None:
+        self.dip, self._last_t = None, None
+        self._fall.reset()
+        self._readable_since = self._sagging_since = t
+        self._sag = self._fine_for = 0.0
+        self._now = self._recent = 0.0  # the share of people drifting
+        self._background = self._before = 0.0  # lately, and when the present dip began
 
     def add(self, reading: Reading) -> None:
-        t, drop = reading.t, reading.drop
-        if self._first_t is None and reading.index is not None:
-            self._first_t = t
-        if drop is None or self._first_t is None or t - self._first_t < WARM_UP:
-            self._was_low = False
-            if t - self._last_t > FORGOTTEN_AFTER_GAP:
-                self._low_for = self._sag = self._fine_for = 0.0
-                self._sagging_since = t
+        t, fall = reading.t, self._fall
+        if reading.index is None:
+            self._in_gap(reading.gap, t)
             return
-        elapsed, self._last_t = min(t - self._last_t, FORGOTTEN_AFTER_GAP), t
+        if self._last_t is None:
+            self._start_again(t)
+        elapsed, self._last_t = t - (t if self._last_t is None else self._last_t), t
 
-        depth, patience, _ = self._sensitivity
-        least = LEAST_DRIFTERS / reading.compared
-        needed = max(least, depth * depth_needed(reading.compared))
-        low = drop >= needed
-        if self._low_for == 0 and not self._was_low:
-            self._low_since = t
-        if low:
-            self._low_for += elapsed * self._was_low
-        else:
-            self._low_for = max(0.0, self._low_for - 1.5 * elapsed)
-        self._was_low = low
+        fell, sagged = fall.fires(reading, elapsed), self._sags(reading, elapsed)
+        drifting = reading.drifting / reading.scored
+        self._now += (drifting - self._now) * min(1.0, elapsed / NOW_SECONDS)
+        if fell and (not self.dip or self._now - self._recent >= FURTHER_FALL):
+            self._open(max(self._readable_since, fall.began), reading, before=self._background)
+            self._recent = drifting
+        elif self.dip:
+            self._follow(self.dip, reading, elapsed)
+        elif sagged and not fall.is_building:
+            self._open(self._sagging_since, reading, before=0.0)
+        if not fall.is_building:
+            weight = min(1.0, elapsed / RECENT_SECONDS)
+            self._recent += (drifting - self._recent) * weight
+            self._background += (_background(reading) - self._background) * weight
 
-        # Capped, so that a short deep drop cannot pass for a long shallow one.
-        sag_needed = max(least, SAG_DEPTH * needed)
-        self._sag += (min(drop, 1.4 * sag_needed) - self._sag) * elapsed / (patience * SAG_SECONDS)
-        if self._sag < sag_needed / 4:
-            self._sagging_since = t
+    def _open(self, start: float, reading: Reading, before: float) -> None:
+        if earlier := self._last_dip:
+            earlier.end = max(earlier.start, min(earlier.end, start))
+        self.dip = self._last_dip = Dip(start, reading.t, reading)
+        self._before, self._fine_for = before, 0.0
 
-        if self.dip:
-            self._follow(self.dip, reading, drop < RECOVERED_DEPTH * sag_needed, elapsed)
-        elif low and self._low_for >= patience * seconds_needed(reading.compared):
-            self.dip = Dip(self._low_since, t, reading)
-        elif min(drop, self._sag) >= sag_needed:
-            self.dip = Dip(self._sagging_since, t, reading)
+    def _in_gap(self, gap: Gap | None, t: float) -> None:
+        if (
+            (dip := self._last_dip)
+            and dip.recovered_at is None
+            and gap
+            and gap in _EXPLAINED_WITHIN
+        ):
+            dip.explained |= t - dip.start <= _EXPLAINED_WITHIN[gap]
+        if self._last_t is not None and (gap in _ENDS_AT_ONCE or t - self._last_t >= SHORTEST_GAP):
+            self._start_again(t)
 
-    def _follow(self, dip: Dip, reading: Reading, fine: bool, elapsed: float) -> None:
+    def _sags(self, reading: Reading, elapsed: float) -> bool:
+        if (drop := reading.drop) is None:
+            return False
+        # As a share of what it takes, which changes with the number in view. It is capped, so that
+        # a short deep drop cannot pass for a long shallow one.
+        depth = min(drop / self._thresholds.sag_needed(reading.compared), SAG_CAP)
+        self._sag += (depth - self._sag) * min(1.0, elapsed / self._sag_seconds)
+        if self._sag < SAG_BEGINS:
+            self._sagging_since = reading.t
+        return min(depth, self._sag) >= 1
+
+    def _follow(self, dip: Dip, reading: Reading, elapsed: float) -> None:
+        limit = self._before + (1 - self._before) * RECOVERED_BELOW * self._thresholds.share
+        few_drift = reading.drifting <= limit * reading.scored
+        fine = few_drift or (not self._fall.is_low and (reading.drop or 0) < limit)
         self._fine_for = self._fine_for + elapsed if fine else max(0.0, self._fine_for - elapsed)
-        if self._was_low or self._fine_for == 0:
+        if not fine and (self._fall.is_low or self._fine_for == 0):
             dip.end = reading.t
-        dip.worst = max(dip.worst, reading, key=lambda one: one.drop or 0)
+        dip.worst = min(dip.worst, reading, key=lambda one: one.index or 0)
         if self._fine_for >= RECOVERY_SECONDS:
             dip.recovered_at = max(dip.end, reading.t - RECOVERY_SECONDS)
-            self.dip, self._sagging_since = None, reading.t
-            self._low_for = self._fine_for = self._sag = 0.0
+            self.dip, self._sagging_since, self._sag = None, reading.t, 0.0
 
 
 def find_dips(readings: Iterable[Reading], sensitivity: SensitivityName) -> list[Dip]:
-    finder = DipFinder(sensitivity)
+    """The dips of a whole meeting, its first minutes included."""
+    finder = DipFinder(sensitivity, hindsight=True)
     dips: list[Dip] = []
     for reading in readings:
         finder.add(reading)
         if finder.dip and (not dips or dips[-1] is not finder.dip):
             dips.append(finder.dip)
-    return dips
+    return [dip for dip in dips if not dip.explained]

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 class Nudge(NamedTuple):
     t: float
-    kind: Literal["drop", "gap", "monologue"]
+    kind: Literal["drop", "low", "heads_down", "gap", "monologue"]
     text: str
 
     @property

@@ -31,11 +31,32 @@ def reason(reading: Reading, index: IndexName, past: bool = False) -> str:
     return f"{reading.drifting} of {reading.scored} visible people {doing}"
 
 
+def _subject(index: IndexName) -> str:
+    return "The expression index" if index == "paper" else "Attention"
+
+
+def _caveat(reading: Reading) -> str:
+    return f" That is with {reading.coverage}." if reading.caveat else ""
+
+
 def drop_text(reading: Reading, seconds: float, earlier_nudges: int, index: IndexName) -> str:
     ideas = _TO_TRY[_causes(reading)[0]]
-    subject = "The expression index" if index == "paper" else "Attention"
     advice = ideas[earlier_nudges % len(ideas)]
-    return f"{subject} has been down for {span(seconds)}: {reason(reading, index)}. {advice}"
+    seen = f"{reason(reading, index)}.{_caveat(reading)}"
+    return f"{_subject(index)} has been down for {span(seconds)}: {seen} {advice}"
+
+
+def low_text(reading: Reading, since: str, index: IndexName) -> str:
+    seen = f"{reason(reading, index)}.{_caveat(reading)}"
+    return f"{_subject(index)} has been low {since}: {seen} {_TO_TRY[_causes(reading)[0]][0]}"
+
+
+def heads_down_text(reading: Reading) -> str:
+    seen = reading._replace(scored=max(reading.down, reading.cameras or 0))
+    return (
+        f"{reading.down} people have had their heads down for over four minutes. That may be "
+        f"notes or phones.{_caveat(seen)} If you asked for it, give !task."
+    )
 
 
 def monologue_text(seconds: float) -> str:

@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator
 
 from meetbot.geometry import Floats
 from meetbot.report.report import Report
+from meetbot.room.reading import Gap
 from meetbot.text import clock
 
 INK, LINE, DIP, GAP = "#1d2530", "#1f5fa8", "#b4451a", "#8a939e"
@@ -35,17 +36,21 @@ _Drawing = TypeVar("_Drawing")
 
 
 def _thinned(report: Report) -> Floats:
-    """Rows of t, index, band, scored and tiles, averaged down to what a chart can show."""
-    rows = np.array([(r.t, r.index, r.band, r.scored, r.tiles) for r in report.readings], float)
+    """Rows of t, index, band, scored, cameras and tiles, averaged down to what a chart can show."""
+    readings = report.readings
+    rows = np.array([(r.t, r.index, r.band, r.scored, r.cameras, r.tiles) for r in readings], float)
     seconds = max(min(LEAST_SECONDS, rows[-1, 0] / 30), rows[-1, 0] / MOST_POINTS, 1e-3)
     starts = np.unique(rows[:, 0] // seconds, return_index=True)[1]
     known = np.add.reduceat(np.isfinite(rows), starts, dtype=float)
     means: Floats = np.add.reduceat(np.nan_to_num(rows), starts) / np.where(known, known, np.nan)
-    return means.T
+    # A hole has no rows of its own to break the line.
+    holes = [(span.start + span.end) / 2 for span in report.gaps if span.gap is Gap.HOLE]
+    breaks = np.reshape([(t, np.nan, np.nan, 0, 0, 0) for t in holes], (-1, 6))
+    return np.insert(means, np.searchsorted(means[:, 0], holes), breaks, axis=0).T
 
 
 def _figure(report: Report) -> Figure:
-    t, index, band, scored, tiles = _thinned(report)
+    t, index, band, scored, cameras, tiles = _thinned(report)
     end = max(1.0, report.meeting.duration)
     figure = Figure()
     top, bottom = figure.subplots(2, sharex=True, height_ratios=(3, 1))
@@ -70,6 +75,9 @@ def _figure(report: Report) -> Figure:
 
     bottom.fill_between(t, scored, step="mid", color=GAP, alpha=0.45, lw=0)
     bottom.step(t, tiles, where="mid", color=INK, lw=1)
+    bottom.step(t, cameras, where="mid", color=INK, lw=1, ls=":")
+    for share in report.shares:
+        bottom.axvspan(*share, ymax=0.08, color=LINE, lw=0)
     bottom.set(ylim=(0, 1.15 * max(1, tiles.max())), ylabel="Visible")
     bottom.yaxis.set_major_locator(MaxNLocator(2, integer=True))
     bottom.xaxis.set_major_formatter(FuncFormatter(lambda seconds, _: clock(seconds)))

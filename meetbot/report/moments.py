@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
+from meetbot.cues.attention import LONGEST_WRITING
 from meetbot.nudges.dips import Dip, find_dips
 from meetbot.nudges.policy import LONG_MONOLOGUE
 from meetbot.nudges.wording import reason, span
+from meetbot.room.reading import Gap
 from meetbot.text import counted, listed
 
 if TYPE_CHECKING:
@@ -24,7 +26,7 @@ SHORTEST_STRETCH, LONGEST_STRETCH = 60.0, 300.0
 class Moment(NamedTuple):
     start: float
     end: float
-    kind: Literal["dip", "slip", "monologue", "burst", "best"]
+    kind: Literal["dip", "slip", "heads_down", "monologue", "burst", "best"]
     cause: str
     said: str = ""
     chat: str = ""
@@ -44,6 +46,14 @@ def _drops(report: "Report") -> Iterator[Moment]:
             why = reason(dip.worst, report.meeting.index, past=True)
             cause = f"At its lowest the index was {dip.worst.index:.0f}: {why}."
             yield Moment(dip.start, dip.end, "dip" if kind == "dip" else "slip", cause)
+
+
+def _heads_down(report: "Report") -> Iterator[Moment]:
+    for start, end, gap in report.gaps:
+        if gap is Gap.HEADS_DOWN:
+            began = max(0.0, start - LONGEST_WRITING)
+            cause = f"Most heads were down for {span(end - began)}. That may be notes or phones."
+            yield Moment(began, end, "heads_down", cause)
 
 
 def _monologues(report: "Report") -> Iterator[Moment]:
@@ -84,7 +94,9 @@ def _quoted(moment: Moment, report: "Report") -> Moment:
 def worth_revisiting(report: "Report") -> list[Moment]:
     """At most three, the weightiest first. A steady meeting has none, and none is made up."""
     chosen: list[Moment] = []
-    for moment in itertools.chain(_drops(report), _monologues(report), _bursts(report)):
+    for moment in itertools.chain(
+        _drops(report), _heads_down(report), _monologues(report), _bursts(report)
+    ):
         # A monologue holds other moments without being the same as any of them.
         rivals = [
             one for one in chosen if (one.kind == "monologue") == (moment.kind == "monologue")
@@ -103,12 +115,16 @@ def best_stretch(report: "Report") -> Moment | None:
     times = np.array([r.t for r in readings])
     levels = np.array([None if r.change is None else r.index for r in readings], float)
     levels += 0.1 * np.array([r.scored for r in readings])  # a near tie goes to the fuller room
-    for dip in report.dips:
-        levels[(times >= dip.start) & (times <= dip.end)] = np.nan
+    # Neither a room that has yet to settle nor one that is mostly out or head down can be the best.
+    levels[
+        [2 * (r.drifting + r.down) > r.scored or 4 * r.unsettled > r.scored for r in readings]
+    ] = np.nan
     sums, known = (np.append(0, np.cumsum(v)) for v in (np.nan_to_num(levels), levels >= 0))
     firsts, ends = np.arange(len(times)), np.searchsorted(times, times + length)
     counts = known[ends] - known[firsts]
     usable = (ends < len(times)) & (counts >= 0.9 * (ends - firsts))
+    for dip in report.dips:
+        usable &= (times > dip.end) | (times + length < dip.start)
     if not usable.any():
         return None
     means = np.where(usable, (sums[ends] - sums[firsts]) / np.maximum(1, counts), -1)

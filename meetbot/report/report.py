@@ -1,11 +1,11 @@
 """The facts of one meeting's report, whatever form it takes."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from meetbot.choices import ReportFormat
 from meetbot.cues.cues import EXPRESSIONS
@@ -18,7 +18,7 @@ from meetbot.report.moments import Moment, best_stretch, worth_revisiting
 from meetbot.report.outcomes import Outcome, outcome
 from meetbot.report.people import Curve, PersonView, curve_step, person_views, thinned
 from meetbot.report.receipt import receipt
-from meetbot.room.reading import Gap, Reading, typical_coverage
+from meetbot.room.reading import Gap, Reading, typical
 from meetbot.room.talk import Talker
 from meetbot.store.store import Store
 from meetbot.text import clock, counted
@@ -26,6 +26,7 @@ from meetbot.words.words import Words
 
 SHORTEST_GAP = 8.0
 SETTLING = 3  # readings that it takes to tell live faces from photos
+_Key = TypeVar("_Key")
 
 
 class GapSpan(NamedTuple):
@@ -92,8 +93,33 @@ class Report:
         return fmean(r.index or 0 for r in self.measured) if self.measured else None
 
     @cached_property
+    def typical(self) -> Reading:
+        return typical(self.measured or self.readings or [Reading(0, 0, 0)])
+
+    @property
     def coverage(self) -> str:
-        return typical_coverage(self.measured or self.readings or [Reading(0, 0, 0)])
+        return self.typical.coverage
+
+    @cached_property
+    def shares(self) -> list[tuple[float, float]]:
+        """When each share of a screen began and ended."""
+        runs = self._runs(self.readings, lambda reading: reading.sharing)
+        return [(start, end) for start, end, sharing in runs if sharing]
+
+    @property
+    def shared_seconds(self) -> float:
+        return sum(end - start for start, end in self.shares)
+
+    @property
+    def had_strip(self) -> bool:
+        return any(reading.is_strip for reading in self.measured)
+
+    def _runs(
+        self, readings: Sequence[Reading], key: Callable[[Reading], _Key]
+    ) -> list[tuple[float, float, _Key]]:
+        starts = [(next(run).t, value) for value, run in itertools.groupby(readings, key)]
+        ends = [*(t for t, _ in starts[1:]), self.meeting.duration]
+        return [(start, end, value) for (start, value), end in zip(starts, ends, strict=False)]
 
     @cached_property
     def dips(self) -> list[Dip]:
@@ -102,12 +128,12 @@ class Report:
     @cached_property
     def gaps(self) -> list[GapSpan]:
         readings = self.readings[SETTLING * (len(self.readings) > SETTLING) :]
-        runs = [(next(run).t, gap) for gap, run in itertools.groupby(readings, lambda r: r.gap)]
-        if runs and runs[0][1]:
-            runs[0] = self.readings[0].t, runs[0][1]
+        runs = self._runs(readings, lambda reading: reading.gap)
+        if runs:
+            runs[0] = self.readings[0].t, *runs[0][1:]
         return [
             GapSpan(start, end, gap)
-            for (start, gap), (end, _) in itertools.pairwise([*runs, (self.meeting.duration, None)])
+            for start, end, gap in runs
             if gap and (end - start >= SHORTEST_GAP or not self.measured)
         ]
 

@@ -43,6 +43,7 @@ def as_json(report: Report) -> str:
         "gaps": [
             {"start": round(a, 2), "end": round(b, 2), "gap": gap} for a, b, gap in report.gaps
         ],
+        "shares": [{"start": round(a, 2), "end": round(b, 2)} for a, b in report.shares],
         "talk": [talker._asdict() for talker in report.talk],
         "receipt": report.receipt,
         "timeline": [_row(reading) for reading in report.readings],

@@ -30,6 +30,10 @@ class Participation:
         rounded = (one._replace(seconds=round(one.seconds, 1)) for one in self._talkers.values())
         return sorted(rounded, reverse=True)
 
+    def skip_to(self, t: float) -> None:
+        """Nothing is known of the time until then, so nobody spoke or held the floor."""
+        self._last_t, self._holder = t, None
+
     def add(self, reading: Reading, people: Sequence[Person], chat: Sequence[ChatLine]) -> Reading:
         """The reading with this moment's participation in it."""
         t = reading.t

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 from statistics import median_low
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 LEAST_PEOPLE = 3
 LOWEST_LEVEL = 30.0
@@ -15,7 +15,12 @@ class Gap(StrEnum):
     NO_GALLERY = "no_gallery"
     SPEAKER_VIEW = "speaker_view"
     TOO_FEW = "too_few"
+    SHARING = "sharing"
+    CAMERAS_OFF = "cameras_off"
+    HEADS_DOWN = "heads_down"
     BREAK = "break"
+    HOLE = "hole"
+    TASK = "task"
     NO_VIDEO = "no_video"
     NO_PERMISSION = "no_permission"
     RECORDING_REFUSED = "recording_refused"
@@ -44,7 +49,24 @@ _GAP_WORDS = {
         f"Fewer than {LEAST_PEOPLE} listeners can be seen",
         f"An index needs {LEAST_PEOPLE} live, lit faces besides the speaker's.",
     ),
-    Gap.BREAK: ("Most chairs are empty, as in a break", "Readings resume when people are back."),
+    Gap.SHARING: (
+        f"A screen is being shared, with fewer than {LEAST_PEOPLE} listeners beside it",
+        "Widen the strip of faces, or keep the gallery on a second display.",
+    ),
+    Gap.CAMERAS_OFF: (
+        "Every listener's camera is off",
+        f"Readings resume when {LEAST_PEOPLE} are on.",
+    ),
+    Gap.HEADS_DOWN: (
+        "Most heads have been down for over four minutes",
+        "That may be notes or phones, and meetbot cannot tell which.",
+    ),
+    Gap.BREAK: ("Most people are away, as in a break", "Readings resume when they are back."),
+    Gap.HOLE: (
+        "No picture arrived",
+        "The recording was paused or is missing a part, or the computer was asleep.",
+    ),
+    Gap.TASK: ("The host had set the room a task", "It counts as neither attention nor a dip."),
     Gap.NO_VIDEO: (
         "No video is reaching meetbot",
         "If cameras are on, invite it again, or use `meetbot watch`.",
@@ -103,6 +125,34 @@ class Reading(NamedTuple):
     """Public chat lines since the last reading."""
     hands: int = 0
     """Hands raised since the last reading."""
+    cameras: int | None = None
+    """How many tiles have live video, scored or not. None if that is unknown, as for `sharing`."""
+    sharing: bool | None = None
+    class_size: int | None = None
+    """How many people there are, in view or not, if the host or the call has said."""
+    watched: int = 0
+    """How many people were attending until lately, and so would show a new lapse."""
+    lapsed: int | None = None
+    """How many of those have been drifting for longer than a glance, if that was stored."""
+    unsettled: int = 0
+    """How many others are drifting who have yet to be seen attending."""
+
+    def as_gap(self, gap: Gap) -> "Reading":
+        """What was in view, with nothing that was measured."""
+        return Reading(
+            self.t,
+            self.tiles,
+            self.scored,
+            gap,
+            down=self.down if gap is Gap.HEADS_DOWN else 0,
+            cameras=self.cameras,
+            sharing=self.sharing,
+        )
+
+    @property
+    def revisable(self) -> dict[str, Any]:
+        """The fields that hindsight can change."""
+        return {name: getattr(self, name) for name in ("index", "drifting", "watched", "unsettled")}
 
     @property
     def drop(self) -> float | None:
@@ -113,7 +163,26 @@ class Reading(NamedTuple):
 
     @property
     def coverage(self) -> str:
-        return f"{self.scored} of {self.tiles} visible"
+        seen = f"{self.scored} of {self.everybody} visible"
+        return f"{seen} ({self.caveat})" if self.caveat else seen
+
+    @property
+    def everybody(self) -> int:
+        return max(self.tiles, self.class_size or 0)
+
+    @property
+    def is_strip(self) -> bool:
+        """Whether a share may be hiding people. A call that sends every picture hides none."""
+        return bool(self.sharing and self.tiles and self.tiles != self.class_size)
+
+    @property
+    def caveat(self) -> str:
+        """Why those who are scored may not stand for the class."""
+        caveats = {
+            "only a strip in view": self.is_strip,
+            "under a third of the class": 0 < 3 * self.scored < self.everybody,
+        }
+        return ", ".join(words for words, holds in caveats.items() if holds)
 
     @property
     def in_words(self) -> tuple[str, str]:
@@ -126,6 +195,14 @@ class Reading(NamedTuple):
         return level, f"{round(self.change):+} against the room's usual."
 
 
-def typical_coverage(readings: Sequence[Reading]) -> str:
-    tiles, scored = median_low(r.tiles for r in readings), median_low(r.scored for r in readings)
-    return Reading(0, tiles, scored).coverage
+def typical(readings: Sequence[Reading]) -> Reading:
+    """A reading with the coverage that these have for most of the time."""
+    strip = 2 * sum(reading.is_strip for reading in readings) > len(readings)
+    alike = [reading for reading in readings if reading.is_strip == strip]
+    return Reading(
+        t=0,
+        tiles=median_low(r.tiles for r in alike),
+        scored=median_low(r.scored for r in alike),
+        sharing=strip,
+        class_size=median_low(r.class_size or 0 for r in alike) or None,
+    )

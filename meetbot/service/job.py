@@ -7,7 +7,7 @@ from typing import Any, Self
 from meetbot.settings import Settings
 
 _OF_ONE_MACHINE = {"database", "secret", "eu_work_or_school", "keep_days", "cpu", "device"}
-_OF_ONE_MEETING = {"me", "grid", "region", "title"}
+_OF_ONE_MEETING = {"me", "grid", "region", "title", "class_size", "skip"}
 
 
 def travelling(settings: Settings, for_any_meeting: bool = False) -> dict[str, Any]:

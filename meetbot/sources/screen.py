@@ -4,13 +4,13 @@ import os
 import sys
 from collections.abc import Generator
 from threading import Event
-from time import monotonic
 
 import cv2
 import mss
 import numpy as np
 from mss.exception import ScreenShotError
 
+from meetbot.clock import monotonic
 from meetbot.errors import MeetbotError
 from meetbot.geometry import Box
 from meetbot.sources.source import Frame, Source, region_of

@@ -28,6 +28,8 @@ class Frame(NamedTuple):
     chat: Sequence[ChatLine] = ()
     gap: Gap | None = None
     """Why no face can be read, if the source knows."""
+    heads: int | None = None
+    """How many people a call says that it has, in view or not."""
 
 
 class Source(ABC):
@@ -42,6 +44,8 @@ class Source(ABC):
     """Whether `Person.speaking` means anything."""
     gives_names = False
     paused = False
+    task_until = 0.0
+    """The time until which the host has set the room a task."""
     least_gap = 0.0
     """Seconds that a live source leaves between frames, if more than `every`, to spare the CPU."""
 

@@ -25,6 +25,7 @@ class Recorder:
     def __init__(self, meeting: Meeting, store: Store) -> None:
         self._meeting, self._store = meeting, store
         self._readings: list[Reading] = []
+        self._revised: dict[float, Reading] = {}
         self._people, self._to_erase = Spans(), set[str]()
         self._due_at, self._is_stored, self._warned = 0.0, meeting.taken_over, False
         self._earlier_talk = meeting.talk if meeting.live else []
@@ -34,6 +35,7 @@ class Recorder:
         meeting.duration, meeting.presenter = step.reading.t, step.presenter or meeting.presenter
         meeting.talk = merged(self._earlier_talk, step.talk) if meeting.live else meeting.talk
         self._readings.append(step.reading)
+        self._revised |= {reading.t: reading for reading in step.revised}
         if step.erased:
             self._people.erase(step.erased)
         self._people.add(step.reading.t, step.people)
@@ -47,7 +49,8 @@ class Recorder:
         self._due_at, meeting = time.monotonic() + SAVE_EVERY, self._meeting
         try:
             self._erase()
-            self._store.save(meeting, self._readings, self._people.rows, self._is_stored)
+            people, revised = self._people.rows, list(self._revised.values())
+            self._store.save(meeting, self._readings, people, self._is_stored, revised)
         except MeetbotError as error:
             if isinstance(error, Forgotten) or not meeting.live:
                 raise
@@ -56,7 +59,7 @@ class Recorder:
                 log.warning("%s", error)
             self._warned, self._due_at = True, time.monotonic() + 5 * SAVE_EVERY
         else:
-            self._readings, self._is_stored = [], True
+            self._readings, self._revised, self._is_stored = [], {}, True
             self._people.drop_finished()
 
     def _erase(self) -> None:

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0004"
+REVISION = "0005"
 
 metadata = sa.MetaData()
 
@@ -43,6 +43,12 @@ readings = sa.Table(
     sa.Column("speaking", sa.Integer),
     sa.Column("monologue", sa.Double, nullable=False, server_default="0"),
     *(sa.Column(n, sa.Integer, nullable=False, server_default="0") for n in ("chats", "hands")),
+    sa.Column("sharing", sa.Boolean),
+    *(sa.Column(name, sa.Integer) for name in ("cameras", "class_size", "lapsed")),
+    *(
+        sa.Column(n, sa.Integer, nullable=False, server_default="0")
+        for n in ("watched", "unsettled")
+    ),
 )
 
 nudges = sa.Table(

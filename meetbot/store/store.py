@@ -11,7 +11,7 @@ from meetbot.individuals.readings import PersonReading
 from meetbot.meeting import STOPPED_EARLY, UNFINISHED, Meeting
 from meetbot.nudges.nudge import Nudge
 from meetbot.report.pages import remove_pages
-from meetbot.room.reading import Gap, Reading, typical_coverage
+from meetbot.room.reading import Gap, Reading, typical
 from meetbot.room.talk import Talker
 from meetbot.settings import Settings, load_settings
 from meetbot.store import schema
@@ -71,6 +71,7 @@ class Store(Database):
         new_readings: Sequence[Reading] = (),
         new_people: Sequence[PersonReading] = (),
         is_stored: bool = False,
+        revised: Sequence[Reading] = (),
     ) -> None:
         """Bring the stored meeting up to date, all at once or not at all."""
         meetings, nudges, owner = schema.meetings, schema.nudges, {"meeting": meeting.id}
@@ -96,6 +97,9 @@ class Store(Database):
             ):
                 if rows:
                     connection.execute(table.insert(), rows)
+            for reading in revised:
+                same_reading = schema.readings.update().filter_by(**owner, t=reading.t)
+                connection.execute(same_reading.values(**reading.revisable))
 
     def meetings(self, *where: sa.ColumnElement[bool], limit: int | None = None) -> list[Meeting]:
         """The latest to be read comes first."""
@@ -138,17 +142,22 @@ class Store(Database):
 
     def overview(self, meeting: Meeting) -> Overview:
         columns = schema.readings.c
-        index, seen = columns["index"], (columns.tiles, columns.scored)
+        index, names = columns["index"], ("tiles", "scored", "sharing", "class_size")
+        seen = [columns[name] for name in names]
         query = sa.select(sa.func.sum(index), sa.func.count(), *seen).group_by(*seen)
         with self.transaction() as connection:
             rows = connection.execute(
                 query.where(columns.meeting == meeting.id, index.is_not(None))
             ).all()
-        readings = [r for _, count, *counts in rows for r in [Reading(0, *counts)] * count]
+        readings = [
+            reading
+            for _, count, *values in rows
+            for reading in [Reading(0, **dict(zip(names, values, strict=True)))] * count
+        ]
         if not readings:
             return Overview(meeting, None, None)
         mean = sum(total for total, *_ in rows) / len(readings)
-        return Overview(meeting, mean, typical_coverage(readings))
+        return Overview(meeting, mean, typical(readings).coverage)
 
     def _rows(
         self, table: sa.Table, fields: Sequence[str], meeting: Meeting, since: float = 0

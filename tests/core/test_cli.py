@@ -53,7 +53,7 @@ def test_a_recording_from_analysis_to_every_report(command, dip_video, slack, ho
     rehearsed = json.loads(command("rehearse", "--json")[1])
     assert [n["t"] for n in rehearsed["normal"]] == [nudge["t"]]
     assert rehearsed["high"][0]["t"] < nudge["t"]
-    assert rehearsed["low"] == []
+    assert all(late["t"] > nudge["t"] + 10 for late in rehearsed["low"])
 
     assert [path.name for path in home.iterdir()] == ["meetbot.db"]
     assert os.name == "nt" or stat.S_IMODE((home / "meetbot.db").stat().st_mode) == 0o600

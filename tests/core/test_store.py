@@ -1,8 +1,12 @@
+import json
 import sqlite3
 from contextlib import closing
 from datetime import timedelta
 
+import alembic.command
 import pytest
+import sqlalchemy as sa
+from alembic import config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
@@ -53,6 +57,33 @@ def test_the_migrations_build_the_schema(either_database):
         context = MigrationContext.configure(connection)
         assert compare_metadata(context, schema.metadata) == []
         assert context.get_current_revision() == schema.REVISION
+
+
+def test_a_meeting_from_the_last_revision_opens_whole_and_keeps_its_dip(either_database):
+    rows = [
+        Reading(float(t), 10, 10, None, 90.0 - lost, 5.0, -lost, 10, lost // 9)
+        for t in range(600)
+        for lost in [63 * (300 <= t < 420)]
+    ]
+    old = meeting()
+    with Store() as store, store.transaction() as connection:
+        schema.metadata.drop_all(connection)
+        connection.exec_driver_sql("DROP TABLE alembic_version")
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", "meetbot.store:migrations")
+        alembic.command.upgrade(settings, "0004")
+        values = {column.name: getattr(old, column.name) for column in schema.meetings.c}
+        connection.execute(schema.meetings.insert(), values)
+        table = sa.Table("readings", sa.MetaData(), autoload_with=connection)
+        names = set(table.c.keys()) - {"meeting", "expression"}
+        stored = [{name: getattr(row, name) for name in names} for row in rows]
+        connection.execute(table.insert().values(meeting=old.id), stored)
+    report = Report.load(old.id)
+    assert report == Report(old, rows)
+    assert [(dip.start, dip.end) for dip in report.dips] == [(300, 419)]
+    first = json.loads(report.render("json"))["timeline"][0]
+    assert (first["cameras"], first["sharing"]) == (None, None)
+    assert "<svg" in report.render("html")
 
 
 def test_a_newer_or_damaged_database_is_refused_and_left_alone():

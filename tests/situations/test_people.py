@@ -211,4 +211,5 @@ def test_09_too_small_an_audience_is_told_at_the_start():
     (notice,) = filter(None, map(GapPolicy().consider, readings))
     assert notice.t <= 30
     assert "Fewer than 3 listeners" in notice.text
-    assert all(reading == Reading(reading.t, 3, 2, Gap.TOO_FEW) for reading in readings)
+    expected = Reading(0, 3, 2, Gap.TOO_FEW, cameras=3, sharing=False)
+    assert all(reading == expected._replace(t=reading.t) for reading in readings)

@@ -4,6 +4,7 @@ import av
 import numpy as np
 
 from bench.simulator import actors, cues, pixels
+from bench.simulator.scenario import plain
 from meetbot.cues.cues import EXPRESSIONS, Cues, Sight, Sighting
 from meetbot.demo.gallery import Style
 from meetbot.nudges.policy import rehearse
@@ -37,7 +38,7 @@ def exact(seconds, people, behaviour, index="attention"):
 
 def noisy(script, rng):
     """Readings of a script, with the noise that the pipeline has on real faces."""
-    return [second[0] for second in cues.readings(script[:, None], rng)]
+    return [second[0] for second in cues.readings([plain(script, rng)], rng)]
 
 
 def nudge_times(readings, sensitivity="normal"):

@@ -58,10 +58,10 @@ function fillCard(card, live) {
   $("h2", card).textContent = live.title + (now ? ` · ${clock(now.t)}` : "");
   $(".now", card).hidden = $(".trend", card).hidden = !now;
   $(".index", card).textContent = now?.index == null ? "–" : Math.round(now.index);
-  $(".coverage", card).textContent = now ? `${now.gap ? "no index" : `± ${Math.round(now.band)}`}, ${now.scored} of ${now.tiles} visible` : "";
+  $(".coverage", card).textContent = now ? `${now.gap ? "no index" : `± ${Math.round(now.band)}`}, ${now.coverage}` : "";
   $(".note", card).textContent = (now?.note.replace("!resume", "Resume") ?? live.progress) + (live.snoozed ? " Nudges are snoozed." : "");
   $(".curve", card).setAttribute("d", curve(live.recent));
-  const offered = { snooze: now && !live.snoozed, pause: now && !live.paused, resume: live.paused || live.snoozed || now?.gap === "unannounced", leave: true };
+  const offered = { snooze: now && !live.snoozed, task: now && !live.paused && !live.task, pause: now && !live.paused, resume: live.paused || live.task || live.snoozed || now?.gap === "unannounced", leave: true };
   for (const button of card.querySelectorAll("[data-command]")) {
     const { command } = button.dataset;
     button.hidden = !(live.running && offered[command]);

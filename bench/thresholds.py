@@ -1,0 +1,67 @@
+"""Derives the nudges' thresholds from simulated meetings, one constant at a time.
+
+It minimises, for the room size that does worst, how near the two targets are to being missed.
+"""
+
+import numpy as np
+import typer
+
+from bench import nudges
+from bench.simulator.scenario import Scenario
+from bench.simulator.scoring import score
+from meetbot.nudges.policy import DropPolicy
+from meetbot.nudges.thresholds import THRESHOLDS, Thresholds
+from meetbot.room.reading import Reading
+
+Meeting = tuple[Scenario, tuple[Reading, ...]]
+CANDIDATES = {
+    "share": (0.33, 0.37, 0.41, 0.45),
+    "seconds": (16.0, 20.0, 24.0, 28.0, 32.0),
+    "pair_seconds": (24.0, 28.0, 32.0, 40.0),
+    "chance_seconds": (40.0, 48.0, 56.0, 64.0),
+    "sag": (0.33, 0.36, 0.39),  # no more, or a sag to half the room would be told too late
+}
+
+
+def record(people: int, hours: int, seed: int) -> list[Meeting]:
+    batches = nudges.simulate(people, hours, seed)
+    return [
+        meeting
+        for scenarios, seconds in batches
+        for meeting in zip(scenarios, zip(*seconds, strict=True), strict=True)
+    ]
+
+
+def errors(meetings: list[Meeting], people: int, thresholds: Thresholds) -> tuple[float, float]:
+    """False nudges an hour, and the share of dips missed."""
+    results = []
+    for scenario, readings in meetings:
+        policy = DropPolicy("normal", thresholds=thresholds)
+        results.append(score(scenario, filter(None, map(policy.consider, readings))))
+    return nudges.false_per_hour(results), 1 - nudges.caught(nudges.delays(results), people)
+
+
+def main(hours: int = 150, seed: int = 1) -> None:
+    recorded = {people: record(people, hours, seed) for people in nudges.ROOM_SIZES}
+    costs: dict[Thresholds, float] = {}
+
+    def cost(thresholds: Thresholds) -> float:
+        if thresholds not in costs:
+            found = np.array([errors(one, size, thresholds) for size, one in recorded.items()])
+            used = found / (nudges.MOST_FALSE_PER_HOUR, 1 - nudges.LEAST_CAUGHT)
+            costs[thresholds] = float(used.max() + used.mean() / 2)  # the mean parts near ties
+            false, missed = found.T.round(3)
+            print(f"{tuple(thresholds)}: false {false}, missed {missed}", flush=True)
+        return costs[thresholds]
+
+    best, before = THRESHOLDS, None
+    while best != before:
+        before = best
+        for name, values in CANDIDATES.items():
+            best = min((best._replace(**{name: value}) for value in values), key=cost)
+    print(f"Derived: {best}\nShipped: {THRESHOLDS}")
+    raise typer.Exit(best != THRESHOLDS)
+
+
+if __name__ == "__main__":
+    typer.run(main)
