@@ -3,6 +3,8 @@
 It minimises, for the room size that does worst, how near the two targets are to being missed.
 """
 
+import gc
+
 import numpy as np
 import typer
 
@@ -14,12 +16,13 @@ from meetbot.nudges.thresholds import THRESHOLDS, Thresholds
 from meetbot.room.reading import Reading
 
 Meeting = tuple[Scenario, tuple[Reading, ...]]
+ROOM_SIZES = (4, 8, 49)  # a room of 25 errs as one of 49 does, mostly in its strip
 CANDIDATES = {
-    "share": (0.33, 0.37, 0.41, 0.45),
-    "seconds": (16.0, 20.0, 24.0, 28.0, 32.0),
-    "pair_seconds": (24.0, 28.0, 32.0, 40.0),
-    "chance_seconds": (40.0, 48.0, 56.0, 64.0),
-    "sag": (0.33, 0.36, 0.39),  # no more, or a sag to half the room would be told too late
+    "share": (0.33, 0.37, 0.41),
+    "seconds": (24.0, 28.0, 32.0),
+    "pair_seconds": (26.0, 32.0, 40.0),
+    "chance_seconds": (44.0, 56.0, 68.0),
+    "sag": (0.35, 0.39),  # no more, or a sag to half the room would be told too late
 }
 
 
@@ -41,8 +44,9 @@ def errors(meetings: list[Meeting], people: int, thresholds: Thresholds) -> tupl
     return nudges.false_per_hour(results), 1 - nudges.caught(nudges.delays(results), people)
 
 
-def main(hours: int = 150, seed: int = 1) -> None:
-    recorded = {people: record(people, hours, seed) for people in nudges.ROOM_SIZES}
+def main(hours: int = 250, seed: int = 1) -> None:
+    gc.disable()  # millions of readings, and no cycles
+    recorded = {people: record(people, hours, seed) for people in ROOM_SIZES}
     costs: dict[Thresholds, float] = {}
 
     def cost(thresholds: Thresholds) -> float:

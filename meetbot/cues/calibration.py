@@ -118,7 +118,7 @@ class Calibration:
         self._ahead.add(seen.line_of_sight, ahead, elapsed)
         # While more and more people turn away, it is a slow sag and not a change of posture.
         turning = (self._sides[0].is_recent | self._sides[1].is_recent) & seen.present
-        room_is_turning = turning.any(axis=-1, keepdims=True)
+        room_is_turning = np.asarray(turning.any(axis=-1, keepdims=True))
         for side in self._sides:
             side.learn(seen, looking, ahead, self._age, room_is_turning, elapsed)
 

@@ -24,7 +24,7 @@ class Thresholds(NamedTuple):
         return max(2, math.ceil(self.share * watched))
 
     def sag_needed(self, people: int) -> float:
-        return self.sag * max(1.0, LARGE_ROOM / people) ** 0.25
+        return self.sag * math.pow(max(1.0, LARGE_ROOM / people), 0.25)
 
 
 class Sensitivity(NamedTuple):
