@@ -1,12 +1,14 @@
 """Against the evaluation data. bench/ has the full figures."""
 
 import json
+from threading import Event
 
 import numpy as np
 import pytest
 
 from bench import galleries, head_pose
 from meetbot.settings import Settings
+from meetbot.sources.recording import Recording
 from meetbot.vision import Vision
 
 pytestmark = pytest.mark.usefixtures("data")
@@ -26,13 +28,35 @@ def counts(platforms):
 
 def test_zoom_and_meet_screenshots():
     tiles, true_tiles, faces, true_faces = np.array(list(counts(("zoom", "meet")))).T
-    assert np.mean(tiles == true_tiles) >= 0.9
+    assert (tiles == true_tiles).all()
     assert (faces <= true_faces).all()
     assert faces.sum() >= 0.97 * true_faces.sum()
 
 
 def test_teams_screenshots_give_no_phantom_people():
     assert all(faces <= true_faces for *_, faces, true_faces in counts(("teams",)))
+
+
+def test_most_teams_screenshots_have_the_right_tiles():
+    assert sum(tiles == true_tiles for tiles, true_tiles, *_ in counts(("teams",))) >= 3
+
+
+@pytest.mark.parametrize(
+    ("name", "spans"),
+    [
+        ("share", {(30, 100): (10, 10, False), (100, 420): (5, 5, True)}),
+        ("sparse", {(10, 70): (1, 1, False), (80, 440): (49, 5, False)}),
+    ],
+)
+def test_tiles_cameras_and_shares_in_a_recording(data, name, spans):
+    frames = Recording(data / "recordings" / f"{name}.mp4").frames(2.5, None, Event())
+    seen = {span: set() for span in spans}
+    with Vision(Settings(signals="behaviour")) as vision:
+        for t, image, *_ in frames:
+            sights = [view.sighting.sight for view in vision.see(image, t)]
+            for span in (span for span in spans if span[0] <= t < span[1]):
+                seen[span].add((len(sights), sum(s.is_camera for s in sights), bool(vision.share)))
+    assert seen == {span: {counts} for span, counts in spans.items()}
 
 
 def test_head_pose():
