@@ -15,15 +15,17 @@ from bench.targets import target
 from meetbot.choices import SignalsName
 from meetbot.report.report import Report
 
-ROOM_SIZES = (4, 8, 25, 49)
+# By room size. Large rooms cost more to draw and to read, so their meetings are shorter.
+SECONDS = {4: 1500, 8: 1500, 25: 600, 49: 600}
 SECONDS_PER_DIP = 450
 LEAST_IN_TIME, MOST_FALSE_AN_HOUR = 0.95, 0.1
 
 
-def record(folder: Path, seed: int, seconds: int) -> tuple[Path, Scenario]:
+def record(folder: Path, seed: int, longer: int) -> tuple[Path, Scenario]:
     """The meeting's video, which is written unless it is there already."""
-    rng, video = np.random.default_rng(seed), folder / f"seed {seed}, {seconds} s.mp4"
-    people = ROOM_SIZES[seed % len(ROOM_SIZES)]
+    rng, people = np.random.default_rng(seed), list(SECONDS)[seed % len(SECONDS)]
+    seconds = longer * SECONDS[people]
+    video = folder / f"seed {seed}, {seconds} s.mp4"
     scenario = mixed(rng, seconds, people, max(1, seconds // SECONDS_PER_DIP))
     if not video.exists():
         unfinished, crf = video.with_suffix(".part.mp4"), int(rng.integers(22, 30))
@@ -33,7 +35,7 @@ def record(folder: Path, seed: int, seconds: int) -> tuple[Path, Scenario]:
 
 def main(
     meetings: int = 20,
-    seconds: int = 900,
+    longer: int = 1,
     first_seed: int = 1000,
     signals: SignalsName = "behaviour",
     keep: Path | None = None,
@@ -44,7 +46,7 @@ def main(
         os.environ["MEETBOT_HOME"] = folder
         bot = meetbot.Bot(signals=signals)
         for seed in range(first_seed, first_seed + meetings):
-            video, scenario = record(keep or Path(folder), seed, seconds)
+            video, scenario = record(keep or Path(folder), seed, longer)
             meeting, people = bot.run(video), scenario.script.shape[1]
             delays, wrong = score(scenario, meeting.nudges)
             dips, false = dips + len(delays), false + len(wrong)
@@ -59,7 +61,7 @@ def main(
                 f"nudged after {delays} s, false nudges {[(n.kind, n.t) for n in wrong]}",
                 flush=True,
             )
-    hours = meetings * seconds / 3600
+    hours = frames / 3600
     print(f"The tile count was exact in {right / frames:.1%} of {frames} frames")
     target(caught >= LEAST_IN_TIME * dips, f"{caught} of {dips} dips nudged in time")
     target(false < MOST_FALSE_AN_HOUR * hours, f"{false} false nudges in {hours:.1f} hours")

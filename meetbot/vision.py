@@ -27,7 +27,7 @@ from meetbot.tiles.look import Look
 from meetbot.tiles.scene import Scene
 from meetbot.tiles.seating import Seating
 from meetbot.tiles.speaker import MOST_SPEAKERS, speakers
-from meetbot.tiles.track import Track, faceless, legibility
+from meetbot.tiles.track import TRUSTED_PRESENCE, Track, faceless, legibility
 
 log = logging.getLogger(__name__)
 
@@ -175,7 +175,10 @@ class Vision:
             picture = tile.crop(image)
             face = next(iter(self._reader.search(picture)), None)
             if not single and is_avatar(picture, face.box if face else None):
-                return TileView(tile, Sighting(NOBODY, Sight.PHOTO if face else Sight.OFF)), None
+                is_photo = face and face.presence >= TRUSTED_PRESENCE  # and not a name's letters
+                return TileView(
+                    tile, Sighting(NOBODY, Sight.PHOTO if is_photo else Sight.OFF)
+                ), None
             if not single and crowd_in(picture, face, self._reader):
                 return TileView(tile, Sighting(NOBODY, Sight.MEETING_ROOM)), None
             if not face:

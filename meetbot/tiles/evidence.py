@@ -85,18 +85,20 @@ class Evidence:
         placeholder = np.logical_or(*self.placeholders(cells))
         standing = self.standing(cells, placeholder)
         face_gain, face_height = self._face_gain(cells)
+        labelled = surface.labelled(cells)
         # Without a face or a name, only a clear outline makes a tile.
         shows_somebody = placeholder | (face_height > 0)
-        is_bare = ~shows_somebody & surface.is_bare(cells)
+        is_bare = ~(shows_somebody | labelled) & surface.is_bare(cells)
         aspect = np.subtract(right, left) / np.maximum(1, np.subtract(bottom, top))
         # Somebody may sit before a white wall, but then fills much of the picture.
-        page = (surface.paper(cells) > 0.45) & (face_height < 0.2) & ~placeholder
+        page = (surface.paper(cells) > 0.45) & (face_height < 0.2) & ~(placeholder | labelled)
         gain: Floats = (
             standing
             - BREAK_EVEN_OUTLINE
             + face_gain
             - BROKEN_PENALTY * np.maximum(0, BROKEN_OUTLINE - standing)
-            + (CONTENT_BONUS + LABEL_BONUS * surface.labelled(cells)) * shows_somebody
+            + CONTENT_BONUS * shows_somebody
+            + LABEL_BONUS * labelled
             - NOBODY_PENALTY * ~shows_somebody
             - PAPER_PENALTY * page
             - BARE_PENALTY * is_bare

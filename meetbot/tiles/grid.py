@@ -13,7 +13,7 @@ from meetbot.tiles.surface import LIGHTEST_GROUND, Cells
 LABELS = 2.0
 ON_DARK_GROUND, ON_A_PAGE = 1.0, -2.0
 CAMERA_SHAPE, PORTRAIT_SHAPE = 0.7, -0.8
-AT_THE_EDGE = 1.0
+AT_THE_EDGE = 1.1
 PACKED, SPREAD_OUT = 2.0, -1.2
 MOVING, STILL = 1.5, -1.5
 HELD = 1.5
@@ -91,6 +91,11 @@ class Grid:
     def outline(self) -> float:
         return float(self._evidence.edges.outline(*self._cells).mean())
 
+    @property
+    def fit(self) -> float:
+        """How well its borders are placed. Unlike the score, it does not favour larger tiles."""
+        return self.score / sum(tile.w + tile.h for tile in self.tiles) + 0.03 * self.is_wide
+
     @cached_property
     def standing(self) -> float:
         return float(self._evidence.standing(self._cells).mean())
@@ -158,8 +163,8 @@ class Grid:
         if self.faces:
             return True
         placeholders = np.logical_or(*self._evidence.placeholders(self._cells))
-        if placeholders.mean() < 0.6:
-            return False
+        if placeholders.mean() < 0.6:  # empty chairs, perhaps
+            return len(self.tiles) > 1 and self.labelled > 0.8 and self.outline > 0.85
         if len(self.tiles) == 1:
             return self.labelled > 0 and self.outline > 0.8 and not self.is_large
         return self.labelled >= 0.5 or (
@@ -183,7 +188,8 @@ class Grid:
         return ground + AT_THE_EDGE * min(self.edges_touched, 2)
 
     def _shape(self) -> float:
-        shape = CAMERA_SHAPE if self.is_wide else 0.0
+        is_four_to_three = abs(self.tile.w / self.tile.h - 4 / 3) < 0.03
+        shape = CAMERA_SHAPE if self.is_wide else CAMERA_SHAPE / 2 if is_four_to_three else 0.0
         if self.tile.w < 1.07 * self.tile.h:
             return PORTRAIT_SHAPE
         if self._gap is not None and self._gap * self.tile.h < 4:

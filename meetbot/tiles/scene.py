@@ -32,8 +32,8 @@ def _best(grids: Sequence[Grid]) -> Grid:
 
 
 def _in_reading_order(tiles: list[Box]) -> list[Box]:
-    tops = sorted(tile.y for tile in tiles)
-    return sorted(tiles, key=lambda t: (next(y for y in tops if y > t.y - t.h / 4), t.x))
+    tops, slack = sorted(tile.y for tile in tiles), min(tile.h for tile in tiles) / 4
+    return sorted(tiles, key=lambda tile: (next(y for y in tops if y > tile.y - slack), tile.x))
 
 
 def _adjoin(one: Box, other: Box) -> bool:
@@ -74,7 +74,12 @@ def _distinct(grids: Sequence[Grid]) -> list[Grid]:
     kept: list[Grid] = []
     for grid in sorted(grids, key=lambda grid: -grid.score):
         if not any(_rules_out(better, grid) for better in kept):
-            kept.append(grid)
+            alike = (
+                g
+                for g in grids
+                if len(g.tiles) == len(grid.tiles) and g.tile.overlap(grid.tile) > 0.8
+            )
+            kept.append(max(alike, key=lambda one: (one.credence > 0, one.fit)))
     return kept
 
 
@@ -144,6 +149,7 @@ def _speaker_in(share: Box, strip: Grid, grids: Sequence[Grid], was_shared: bool
         and grid.shows_one_person
         and grid.tile.overlap(share) > 0.7
         and (grid.labelled or not needs_label)
+        and not strip.hull.widened(20).holds((grid.tile.x, grid.tile.bottom))
         and not set(grid.faces) & set(strip.faces)
     ]
     return _best(speakers) if speakers else None

@@ -11,6 +11,7 @@ from meetbot.tiles.edges import Positions
 
 DETAIL, SHADING, FLAT = 16, 9, 1  # levels between neighbouring pixels
 LIGHTEST_GROUND = 125  # higher admits tinted tiles, and also grey cards
+EVEN_REACH = 24
 BLACK = 12
 PLAIN = 0.06  # the share of a plain area that icons and coding noise may cover
 LETTER_HEIGHTS = (4, 24)
@@ -80,6 +81,16 @@ def _words(level: Image) -> Image:
     return words
 
 
+def _is_even(level: Image) -> Image:
+    """Where the level is the same some way off, across and down. On a lit wall it drifts."""
+    padded, far = cv2.copyMakeBorder(level, *[EVEN_REACH] * 4, cv2.BORDER_REPLICATE), EVEN_REACH
+    west, east, north, south = (
+        cv2.absdiff(level, Box.of(level).moved(x, y).crop(padded))
+        for x, y in ((0, far), (2 * far, far), (far, 0), (far, 2 * far))
+    )
+    return np.asarray(cv2.max(cv2.min(west, east), cv2.min(north, south)) <= FLAT)
+
+
 def _phrases(words: list[Box]) -> list[Box]:
     """Joins the words of a name that is written large."""
     phrases = [word for word in words if not 16 < word.h < 90]
@@ -102,7 +113,7 @@ class Surface:
         slope = cv2.morphologyEx(self.level, cv2.MORPH_GRADIENT, _kernel(3, 3))
         light = self.level > LIGHTEST_GROUND
         self.detail = Cover(slope > DETAIL)
-        self.paper = Cover(light & (slope <= FLAT))
+        self.paper = Cover(light & (slope <= FLAT) & _is_even(self.level))
         self.filled = Cover(light | (slope > SHADING))
         self._black = Cover(self.level < BLACK)
         self._words = Cover(_words(cv2.min(cv2.min(blue, green), red)))

@@ -138,7 +138,7 @@ class Track:
     def _is_asleep(self, picture: Image, face: Face) -> bool:
         """A sleeper may lie as still as a photo, but nobody picks a photo with their eyes shut.
 
-        A feed that froze on a blink has not changed since, which a camera's picture always does.
+        A feed that froze on a blink is told apart only where its picture no longer changes at all.
         """
         is_changing = self._shut_for >= ASLEEP_AFTER and self._identical_for < STILL_AFTER
         return is_changing and not is_avatar(picture, face.box)
@@ -193,4 +193,9 @@ class Track:
         still_there = now @ then > SAME_VIEW * np.linalg.norm(now) * np.linalg.norm(then)
         if not LIGHT_CHANGE[0] < light < LIGHT_CHANGE[1] or still_there:
             return Sight.DARK
-        return Sight.EMPTY if self._liveness.quiet_for >= EMPTY_AFTER else Sight.HIDDEN
+        # On a bare wall, a keyframe's noise passes for movement.
+        is_still_gone = self._has_left and not (
+            self._before and self._stirred(self._seen.box) > STIRRED
+        )
+        is_gone = is_still_gone or self._liveness.quiet_for >= EMPTY_AFTER
+        return Sight.EMPTY if is_gone else Sight.HIDDEN
