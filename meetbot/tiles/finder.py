@@ -13,6 +13,7 @@ from meetbot.tiles.surface import Cells
 SEEDS_PER_FACE = 3
 MOST_MARKS_TRIED = 12
 LEAST_TILE_SIDE = 32
+CLEAR_EDGE = 0.6
 WIDE = 16 / 9
 
 
@@ -53,6 +54,20 @@ def _by_spacing(evidence: Evidence) -> Iterator[Box]:
     return (tile for tile in tiles if evidence.score([tile]) > 0)
 
 
+def _in_the_corner(evidence: Evidence) -> list[Box]:
+    """Where Zoom's recordings put the speaker during a share, whether or not a face shows."""
+    right = evidence.frame.w
+    widths = np.arange(right // 13, right // 4 + 2)
+    heights = np.rint(widths / WIDE)
+    west = evidence.edges.vertical.support(right - widths, 0, heights)
+    south = evidence.edges.horizontal.support(heights, right - widths, right)
+    best = np.flatnonzero(west + south == (west + south).max(initial=0))
+    if not len(best) or min(west[best[0]], south[best[0]]) < CLEAR_EDGE:
+        return []
+    width = int(widths[best[len(best) // 2]])
+    return [Box(right - width, 0, width, round(width / WIDE))]
+
+
 def propose(evidence: Evidence, known: Sequence[Box] = ()) -> list[list[Box]]:
     """Grids that may be in the frame. `known` are tiles of earlier layouts, to try again."""
     grids: list[list[Box]] = []
@@ -79,6 +94,7 @@ def propose(evidence: Evidence, known: Sequence[Box] = ()) -> list[list[Box]]:
         if covers(middle) <= 2 * SEEDS_PER_FACE:
             try_out(_around(middle, evidence, 1))
     try_out(_by_spacing(evidence))
+    grids += [[tile] for tile in _in_the_corner(evidence) if tile.h >= LEAST_TILE_SIDE]
     if evidence.faces:
         grids.append([evidence.frame])
     return [list(grid) for grid in dict.fromkeys(map(tuple, grids))]

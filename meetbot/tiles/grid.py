@@ -17,6 +17,7 @@ AT_THE_EDGE = 1.1
 PACKED, SPREAD_OUT = 2.0, -1.2
 MOVING, STILL = 1.5, -1.5
 HELD = 1.5
+PRINTED = -1.0
 
 STRIP_WIDTH, STRIP_HEIGHT = 0.36, 0.34  # the most of the frame that a strip takes
 LARGE_TILE = 0.2
@@ -119,6 +120,13 @@ class Grid:
         )
         return size > 0.15 * self.tile.h and sum(face.h > 0.7 * size for face in inside) == 1
 
+    @cached_property
+    def is_corner_video(self) -> bool:
+        """One thumbnail that fills the frame's top right corner with something like a room."""
+        tile, frame = self.tile, self._evidence.frame
+        in_place = len(self.tiles) == 1 and tile.y == 0 and tile.right == frame.w and self.is_strip
+        return in_place and self.is_wide and self._evidence.plainness(tile) < 0.4
+
     @property
     def is_strip(self) -> bool:
         """Thin, and towards one side of the frame. One thumbnail is a strip too."""
@@ -153,9 +161,14 @@ class Grid:
 
     @cached_property
     def credence(self) -> float:
-        if not (self.held or (self.score > 0 and self._shows_people())):
+        if not (self.held or self.is_corner_video or (self.score > 0 and self._shows_people())):
             return -np.inf
         return LABELS * self.labelled + self._setting() + self._shape() + self._history()
+
+    @property
+    def is_printed(self) -> bool:
+        """Whether these are plainly portraits or cards on a page."""
+        return len(self.tiles) > 1 and -np.inf < self.credence < PRINTED
 
     def _shows_people(self) -> bool:
         if self.is_large and self.faces:
@@ -185,6 +198,8 @@ class Grid:
             return ON_DARK_GROUND
         light = float(np.mean(self.surroundings.max(axis=1) > LIGHTEST_GROUND))
         ground = float(np.interp(light, (0.3, 0.7), (ON_DARK_GROUND, ON_A_PAGE)))
+        if not (self.is_strip or self.is_large):
+            return ground
         return ground + AT_THE_EDGE * min(self.edges_touched, 2)
 
     def _shape(self) -> float:

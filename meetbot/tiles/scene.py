@@ -61,12 +61,13 @@ def _is_mosaic(strip: Grid, main: Grid) -> bool:
 
 
 def _rules_out(better: Grid, grid: Grid) -> bool:
-    if not better.collides(grid):
-        return False
     if better.credence > 0:
-        return not grid.floats_over(better)
+        return better.collides(grid) and not grid.floats_over(better)
     # Portraits that are plainly printed on a page do not become people by being cut differently.
-    return len(better.tiles) > 1 and better.credence < -1 and grid.credence < SURE
+    if not better.is_printed:
+        return False
+    is_next_row = abs(better.tile.w - grid.tile.w) < 3 and _adjoin(better.hull, grid.hull)
+    return (is_next_row and not grid.labelled) or (grid.credence < SURE and better.collides(grid))
 
 
 def _distinct(grids: Sequence[Grid]) -> list[Grid]:
@@ -92,7 +93,9 @@ def _stands_apart(strip: Grid, main: Grid, frame: Box) -> bool:
         return strip.credence > main.credence + 1
     if len(strip.tiles) == 1 and not main.is_large and x > 0.7 * frame.w and y > 0.7 * frame.h:
         return False  # Meet and Teams show one's own picture there, over the gallery
-    if main.faces and not (strip.faces or strip.labelled >= 0.5):
+    if main.faces and not (
+        strip.faces or strip.labelled >= 0.5 or (strip.is_corner_video and not main.is_large)
+    ):
         return False
     return not _is_mosaic(strip, main) and (not main.is_strip or strip.credence > main.credence)
 
@@ -155,10 +158,12 @@ def _speaker_in(share: Box, strip: Grid, grids: Sequence[Grid], was_shared: bool
     return _best(speakers) if speakers else None
 
 
-def _only_content(evidence: Evidence) -> Box | None:
+def _only_content(evidence: Evidence, grids: Sequence[Grid]) -> Box | None:
     picture = evidence.edges.picture
     rim = np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
     content = _content(evidence, evidence.frame, _ground(rim))
+    if any(grid.is_printed for grid in grids):
+        return content
     # With no strip to go by, dark things may as well be the client's own screens.
     is_paper = content and evidence.surface.paper(Cells.of([content])) > 0.25
     return content if content and is_paper and evidence.plainness(content) > 0.25 else None
@@ -167,13 +172,14 @@ def _only_content(evidence: Evidence) -> Box | None:
 def interpret(evidence: Evidence, grids: Sequence[Grid], was_shared: bool = False) -> Scene:
     credible = [grid for grid in _distinct(grids) if grid.credence > 0]
     if not credible:
-        return Scene([], _only_content(evidence))
+        return Scene([], _only_content(evidence, grids))
     main, *others = credible
     strips = [g for g in others if g.is_strip and _stands_apart(g, main, evidence.frame)]
     strip = max(strips, key=lambda grid: grid.credence, default=main)
     share = _share_beside(strip, evidence) or (main.hull if strips else None)
     if not share:
         return Scene(_in_reading_order(_with_neighbours(main, grids)))
-    if speaker := _speaker_in(share, strip, grids, was_shared):
+    is_a_gallery = main is not strip and len(main.tiles) > 1
+    if not is_a_gallery and (speaker := _speaker_in(share, strip, grids, was_shared)):
         return Scene(_in_reading_order(strip.tiles + speaker.tiles))
     return Scene(_in_reading_order(strip.tiles), share)

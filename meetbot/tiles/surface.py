@@ -137,7 +137,9 @@ class Surface:
         """Which show a name or avatar on plain dark ground, and which only have plain sides."""
         centre = cells.part(0.35, 0.35, 0.65, 0.65)
         middle = (self.detail(centre) > 0.01) | (self.filled(centre) > 0.5)
-        middle &= self._plain(cells, (0.03, 0.3, 0.06, 0.7), (0.94, 0.3, 0.97, 0.7))
+        # A line that runs right across, such as a slide's edge, is not a name.
+        ends = np.maximum(*(self.filled(cells.part(x, 0.3, x + 0.03, 0.7)) for x in (0.03, 0.94)))
+        middle &= ends < np.minimum(PLAIN, self.filled(centre) / 3)
         blank = middle & self._plain(cells, (0.06, 0.05, 0.75, 0.13), (0.06, 0.25, 0.2, 0.38))
         blank &= self._plain(cells, (0.06, 0.64, 0.24, 0.74), (0.76, 0.64, 0.94, 0.9))
         # Only a large avatar reaches above the middle. A side panel's list does too, thinly.

@@ -10,6 +10,7 @@ from meetbot.faces.reader import FaceReader
 from meetbot.geometry import Box, Image
 
 WINDOWS_ACROSS = (1, 2.2, 4.6)  # between them, they suit 1 to 49 tiles
+THUMBNAILS_ACROSS = 8
 LIKELY_FACE = 0.4
 MOST_FACES = 150
 
@@ -20,7 +21,15 @@ def _windows(frame: Box) -> list[Box]:
         return [round(start) for start in np.linspace(0, max(0, length - side), count)]
 
     sides = [round(max(frame.w, frame.h) / across) for across in WINDOWS_ACROSS]
-    return [
+    # One small thumbnail beside a share is in a corner, or halfway along a side.
+    small = max(frame.w, frame.h) // THUMBNAILS_ACROSS
+    thumbnails = [
+        Box(x * (frame.w - small) // 2, y * (frame.h - small) // 2, small, small).clipped(frame)
+        for x in range(3)
+        for y in range(3)
+        if small >= 64 and (x, y) != (1, 1)
+    ]
+    return thumbnails + [
         Box(x, y, side, side).clipped(frame)
         for side in sides
         if side >= 192 or side == sides[0]
