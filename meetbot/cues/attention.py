@@ -8,7 +8,7 @@ from meetbot.cues.calibration import KNOWN_AFTER, Calibration
 from meetbot.cues.cues import HAPPY
 from meetbot.cues.ledger import Column, Ledger, Spell, ramp
 from meetbot.cues.observed import Observed
-from meetbot.cues.score import attention_score, features, smile_by_shape
+from meetbot.cues.score import WIDE_MOUTH, attention_score, features
 
 # Scores at which somebody attends fully, and not at all. Half way is 27 degrees off the screen, or
 # eyes at 47% of the usual: any higher would take in reading the screen's lower part.
@@ -107,7 +107,7 @@ class Attention:
         if seen.expression is None:
             may_smile = self._has_opened & (self._narrow_for < LONGEST_SMILE)
             may_smile &= ~self.calibration.knows_face_at_rest
-            smile = smile_by_shape(seen.mouth_width, self._eye_gap) * may_smile
+            smile = ramp(seen.mouth_width, *WIDE_MOUTH) * may_smile
         else:
             smile = seen.expression[HAPPY]
         return np.asarray(np.maximum(smile, laughing))

@@ -35,7 +35,7 @@ def features(eye_gap: Column, smile: Column, aside: Column, tilt: Column) -> Fea
 
 
 def smile_by_shape(mouth_width: Column, eye_gap: Column) -> Column:
-    """What stands in for the probability of a happy face when expressions are not read."""
+    """What stands in for the probability of a happy face, in one picture with no expression."""
     smile: Column = ramp(mouth_width, *WIDE_MOUTH) * ramp(eye_gap, *LIDS_PARTED)
     return smile
 

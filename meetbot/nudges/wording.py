@@ -36,7 +36,9 @@ def _subject(index: IndexName) -> str:
 
 
 def _caveat(reading: Reading) -> str:
-    return f" That is with {reading.coverage}." if reading.caveat else ""
+    strip = " Only a strip is in view." if reading.is_strip else ""
+    few = f" Under a third of the class of {reading.everybody} can be seen."
+    return strip + few if reading.sees_few else strip
 
 
 def drop_text(reading: Reading, seconds: float, earlier_nudges: int, index: IndexName) -> str:

@@ -123,8 +123,9 @@ def best_stretch(report: "Report") -> Moment | None:
     firsts, ends = np.arange(len(times)), np.searchsorted(times, times + length)
     counts = known[ends] - known[firsts]
     usable = (ends < len(times)) & (counts >= 0.9 * (ends - firsts))
-    for dip in report.dips:
-        usable &= (times > dip.end) | (times + length < dip.start)
+    holes = [(start, end) for start, end, gap in report.gaps if gap is Gap.HOLE]
+    for start, end in [*holes, *((dip.start, dip.end) for dip in report.dips)]:
+        usable &= (times > end) | (times + length < start)
     if not usable.any():
         return None
     means = np.where(usable, (sums[ends] - sums[firsts]) / np.maximum(1, counts), -1)

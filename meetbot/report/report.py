@@ -18,14 +18,13 @@ from meetbot.report.moments import Moment, best_stretch, worth_revisiting
 from meetbot.report.outcomes import Outcome, outcome
 from meetbot.report.people import Curve, PersonView, curve_step, person_views, thinned
 from meetbot.report.receipt import receipt
-from meetbot.room.reading import Gap, Reading, typical
+from meetbot.room.reading import SETTLING, Gap, Reading, typical
 from meetbot.room.talk import Talker
 from meetbot.store.store import Store
 from meetbot.text import clock, counted
 from meetbot.words.words import Words
 
 SHORTEST_GAP = 8.0
-SETTLING = 3  # readings that it takes to tell live faces from photos
 _Key = TypeVar("_Key")
 
 

@@ -6,6 +6,7 @@ from statistics import median_low
 from typing import Any, NamedTuple
 
 LEAST_PEOPLE = 3
+SETTLING = 3  # readings that it takes to tell live faces from photos
 LOWEST_LEVEL = 30.0
 
 
@@ -176,11 +177,15 @@ class Reading(NamedTuple):
         return bool(self.sharing and self.tiles and self.tiles != self.class_size)
 
     @property
+    def sees_few(self) -> bool:
+        return 0 < 3 * self.scored < self.everybody
+
+    @property
     def caveat(self) -> str:
         """Why those who are scored may not stand for the class."""
         caveats = {
             "only a strip in view": self.is_strip,
-            "under a third of the class": 0 < 3 * self.scored < self.everybody,
+            "under a third of the class": self.sees_few,
         }
         return ", ".join(words for words, holds in caveats.items() if holds)
 

@@ -16,7 +16,7 @@ from meetbot.room.baseline import Baseline
 from meetbot.room.breaks import MOST, Breaks
 from meetbot.room.hindsight import Hindsight
 from meetbot.room.lapses import Lapses
-from meetbot.room.reading import LEAST_PEOPLE, Gap, Reading
+from meetbot.room.reading import LEAST_PEOPLE, SETTLING, Gap, Reading
 
 SEATS = 256
 LONGEST_STEP = 60.0
@@ -45,6 +45,7 @@ class Rooms:
         self.attention = Attention(self.ledger) if index == "attention" else None
         self._baseline, self._lapses = Baseline(self.ledger), Lapses(self.ledger)
         self._breaks = Breaks(rooms)
+        self._dark_readings: Column = np.zeros(rooms, int)
         self._last_t: float | None = None
 
     def read(self, t: float, seen: Observed, view: View) -> list[Reading]:
@@ -73,7 +74,11 @@ class Rooms:
         columns = {name: flag.sum(axis=-1) for name, flag in flags.items()}
         columns |= self._levels() | {name: getattr(view, name) for name in _SHOWN}
         long_down = judged.long_down.sum(axis=-1)
-        gaps = _gaps(columns["scored"], columns["gone"], long_down, breaks.is_on, view)
+        self._dark_readings = (self._dark_readings + 1) * (
+            (view.listeners == 0) & (view.tiles >= LEAST_PEOPLE)
+        )
+        all_off = self._dark_readings > SETTLING
+        gaps = _gaps(columns["scored"], columns["gone"], long_down, breaks.is_on, all_off, view)
         values: dict[str, Iterable[object]] = {name: c.tolist() for name, c in columns.items()}
         values |= {"t": [t] * len(gaps), "gap": gaps, "expression": _mixes(seen)}
         fields = (values.get(name) or itertools.repeat(_DEFAULTS[name]) for name in Reading._fields)
@@ -103,7 +108,7 @@ _SHOWN, _DEFAULTS = ("tiles", "cameras", "sharing"), Reading._field_defaults
 
 
 def _gaps(
-    scored: Column, gone: Column, long_down: Column, on_break: Column, view: View
+    scored: Column, gone: Column, long_down: Column, on_break: Column, all_off: Column, view: View
 ) -> list[Gap | None]:
     too_few, seated = scored < LEAST_PEOPLE, scored - gone
     deserted = ~too_few & (seated < LEAST_PEOPLE) & (gone >= MOST * scored)
@@ -113,7 +118,7 @@ def _gaps(
         Gap.NO_GALLERY: view.tiles == 0,
         Gap.SHARING: too_few & view.sharing,
         Gap.SPEAKER_VIEW: view.tiles == 1,
-        Gap.CAMERAS_OFF: (view.listeners == 0) & (view.tiles >= LEAST_PEOPLE),
+        Gap.CAMERAS_OFF: all_off,
         Gap.TOO_FEW: too_few,
         None: np.ones_like(too_few),
     }

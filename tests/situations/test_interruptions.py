@@ -59,6 +59,7 @@ def test_one_odd_frame_after_a_hole_counts_for_no_more_than_any_other(rng, tmp_p
     report = Report.load(meetbot.Bot(signals="behaviour").run(video).id)
     assert (report.dips, report.meeting.nudges) == ([], [])
     assert [reading.scored for reading in report.readings if reading.t >= 1140] == [5] * 15
+    assert report.best.end < 240
 
 
 @pytest.mark.parametrize(
@@ -108,7 +109,7 @@ def test_turning_aside_before_class_is_put_right_afterwards(rng):
 def test_the_class_size_reaches_every_nudge_and_report(dip_video, command):
     result = json.loads(command("analyze", dip_video, "--json", "--class-size", "40")[1])
     coverage = "5 of 40 visible (under a third of the class)"
-    assert coverage in result["nudges"][0]["text"]
+    assert "Under a third of the class of 40" in result["nudges"][0]["text"]
     assert coverage in command("report")[1]
     assert coverage in command("list", "--json")[1]
     row = list(csv.DictReader(io.StringIO(command("report", "--format", "csv")[1])))[25]

@@ -146,7 +146,8 @@ def seen(*sights):
     ],
 )
 def test_a_gap_names_its_own_cause(sights, sharing, gap):
-    assert Room().read(0, seen(*sights), sharing).gap is gap
+    room = Room()
+    assert [room.read(t, seen(*sights), sharing) for t in range(5)][-1].gap is gap
 
 
 @pytest.mark.parametrize(
