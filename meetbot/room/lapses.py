@@ -14,6 +14,7 @@ MOST_OWED, PAID_OFF = 14.0, 4.0
 SETTLED_AFTER = 15.0
 # Somebody who has been out for this long says nothing about a new dip, until they are back.
 OUT_FOR_LONG, MOST_OUT, COMES_BACK_FASTER = 75.0, 135.0, 6.0
+SHUT_GOES_SLOWER = 0.4  # shut eyes are never a new posture, so a gradual dip can add them up
 # An empty chair is mostly an errand or the start of a break, so it takes longer to be a lapse.
 ERRAND_SECONDS, LEFT_AFTER = 60.0, 150.0
 
@@ -68,8 +69,9 @@ class Lapses:
         # After a break everybody settles again, so that coming back late is no lapse.
         self._attended[...] = (self._attended + attending * step) * in_class
         is_back = attending & ~in_lapse & ~judged.down
-        self._out += (in_lapse - np.float32(COMES_BACK_FASTER) * is_back) * step
-        self._out.clip(0, MOST_OUT, out=self._out)
+        going = np.where(judged.shut, np.float32(SHUT_GOES_SLOWER), np.float32(1)) * in_lapse
+        self._out += (going - np.float32(COMES_BACK_FASTER) * is_back) * step
+        self._out[...] = self._out.clip(0, MOST_OUT) * (self._in_view.seconds > 0)
 
         settled = self.has_settled
         watched = counted & settled & (self._in_view.seconds >= LAPSE_SECONDS)
