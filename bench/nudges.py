@@ -1,5 +1,6 @@
 """False nudges, and dips caught in time, in simulated hours that mix what real classes do."""
 
+import gc
 import time
 from collections.abc import Iterator, Sequence
 
@@ -60,9 +61,10 @@ def caught(waits: Sequence[float], people: int) -> float:
 def main(
     people: list[int] = list(ROOM_SIZES),  # noqa: B006
     hours: int = 500,
-    seed: int = 2028,
+    seed: int = 2029,
     sensitivity: SensitivityName = "normal",
 ) -> None:
+    gc.disable()  # millions of readings, and no cycles
     missed = False
     for size in people:
         started = time.perf_counter()

@@ -10,6 +10,7 @@ from meetbot.room.reading import Reading
 
 REARMS_AFTER = 20.0
 SMALL_ROOM = 4
+HEAD_START = 0.4  # two people turned away, of five or six, are no fall until a third joins them
 
 
 class _Evidence(NamedTuple):
@@ -20,6 +21,8 @@ class _Evidence(NamedTuple):
     """A lapse outlasts the drifting by some seconds, and those must not decide."""
     delay: float = 0.0
     """How long people had been drifting before it showed."""
+    most: float = 1.0
+    """How far towards a fall it can go by itself."""
 
 
 class FallDetector:
@@ -53,7 +56,8 @@ class FallDetector:
             return False
         self._calm_for = 0.0
         if was_low and self._armed:
-            self._held += elapsed / evidence.seconds
+            most = max(self._held, evidence.most)
+            self._held = min(most, self._held + elapsed / evidence.seconds)
         if self._held < 1 - 1e-6 or not evidence.is_current:
             return False
         self._held, self._armed = 0.0, False
@@ -64,15 +68,17 @@ class FallDetector:
         if self._hindsight:
             lapsed, watched = lapsed + reading.unsettled, watched + reading.unsettled
         needed = thresholds.lapses_needed(watched)
-        seconds = thresholds.seconds
+        seconds, most = thresholds.seconds, 1.0
         if lapsed == 2 and not reading.shut:
             is_doubtful = watched > SMALL_ROOM or reading.everybody <= SMALL_ROOM
             seconds = thresholds.chance_seconds if is_doubtful else thresholds.pair_seconds
+            most = HEAD_START if watched > SMALL_ROOM else 1.0
         return _Evidence(
             is_low=lapsed >= needed,
             seconds=seconds,
             is_current=reading.drifting >= needed,
             delay=LAPSE_SECONDS,
+            most=most,
         )
 
     def _by_level(self, reading: Reading) -> _Evidence:
