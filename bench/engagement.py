@@ -15,7 +15,7 @@ from meetbot.vision import Vision
 from meetbot_train.fer import data_folder
 
 LEAST_AUC = 0.86
-RIDGES = (0.3, 1.0, 3.0, 10.0, 30.0)
+RIDGE = 1.0
 
 
 def auc(scores: Floats, engaged: Column) -> float:
@@ -23,10 +23,10 @@ def auc(scores: Floats, engaged: Column) -> float:
     return float((1 + np.sign(scores[engaged, None] - scores[~engaged])).mean() / 2)
 
 
-def fit(inputs: Floats, engaged: Column, ridge: float) -> Floats:
+def fit(inputs: Floats, engaged: Column) -> Floats:
     """Logistic regression by Newton's method. The first input is the constant 1."""
     weights: Floats = np.zeros(inputs.shape[1])
-    penalty = np.diag([0.0] + [ridge] * (len(weights) - 1))
+    penalty = np.diag([0.0] + [RIDGE] * (len(weights) - 1))
     for _ in range(20):
         p = 1 / (1 + np.exp(-inputs @ weights))
         curvature = inputs.T @ (inputs * (p * (1 - p))[:, None]) + penalty
@@ -44,18 +44,6 @@ def held_out(
     return scores
 
 
-def tuned_fit(inputs: Floats, engaged: Column, people: Column) -> Floats:
-    """The fit whose ridge best predicts people left out of it."""
-
-    def loss(ridge: float) -> float:
-        scores = held_out(
-            inputs, engaged, people, lambda rows: fit(inputs[rows], engaged[rows], ridge)
-        )
-        return float(np.logaddexp(0, np.where(engaged, -scores, scores)).mean())
-
-    return fit(inputs, engaged, min(RIDGES, key=loss))
-
-
 def _measure() -> tuple[list[Cues], Column, Column]:
     """The faces that were found, whether each is engaged, and whose it is."""
     with (
@@ -69,16 +57,14 @@ def _measure() -> tuple[list[Cues], Column, Column]:
 
 def _evaluate(name: str, faces: list[Cues], engaged: Column, people: Column) -> float:
     inputs = np.array([(1, *features_of(cues)) for cues in faces])
-    unseen = held_out(
-        inputs, engaged, people, lambda rows: tuned_fit(inputs[rows], engaged[rows], people[rows])
-    )
+    unseen = held_out(inputs, engaged, people, lambda rows: fit(inputs[rows], engaged[rows]))
     scores = {
         "one person left out at a time": unseen,
         "shipped coefficients (in-sample)": np.array([engagement(cues) for cues in faces]),
     }
     if faces[0].expression:
         scores["--index paper"] = np.array([engagement(cues, "paper") for cues in faces])
-    intercept, *weights = tuned_fit(inputs, engaged, people).round(2).tolist()
+    intercept, *weights = fit(inputs, engaged).round(2).tolist()
     print(f"{name}, {len(faces)} faces: INTERCEPT, WEIGHTS = {intercept}, {tuple(weights)}")
     for method, score in scores.items():
         within = np.mean([auc(score[people == p], engaged[people == p]) for p in np.unique(people)])
