@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +26,9 @@ def record(folder: Path, seed: int, longer: int) -> tuple[Path, Scenario]:
     """The meeting's video, which is written unless it is there already."""
     rng, people = np.random.default_rng(seed), list(SECONDS)[seed % len(SECONDS)]
     seconds = longer * SECONDS[people]
-    video = folder / f"seed {seed}, {seconds} s.mp4"
     scenario = mixed(rng, seconds, people, max(1, seconds // SECONDS_PER_DIP))
+    # Named for its script, so that a kept video is never scored against another one.
+    video = folder / f"seed {seed}, {zlib.crc32(scenario.script.tobytes()):08x}.mp4"
     if not video.exists():
         unfinished, crf = video.with_suffix(".part.mp4"), int(rng.integers(22, 30))
         pixels.write_video(unfinished, screenplay.frames(scenario, rng), crf=crf).rename(video)

@@ -22,7 +22,7 @@ from meetbot.vision import Vision
 from tests.support.xvfb import Xvfb
 
 SETTLE, SECONDS = 8, 62  # long enough for a search of the layout
-MOST_CORE, FIRST_READING_WITHIN = 0.35, 2.0
+MOST_CORE, FIRST_READING_WITHIN = 0.30, 2.0
 
 
 def _watch(seconds: int, *options: str) -> tuple[float, float, str]:

@@ -28,10 +28,11 @@ def _square_between_bars(picture: Image) -> bool:
     rows = picture[height // 5 : 4 * height // 5 : max(1, height // 30)].astype(np.int16)
     ground = rows[0, width // 20]
     differs = np.abs(rows - ground).max(axis=2) > 2 * PLAIN_TOLERANCE
-    filled = np.flatnonzero(differs.mean(axis=0)[width // 20 : -width // 20] > 0.3)
+    margin = max(0, round(width / 2 - 0.62 * height))
+    filled = np.flatnonzero(differs.mean(axis=0)[margin : width - margin] > 0.3)
     if width < 1.3 * height or ground.max() >= 80 or len(filled) < 0.7 * height:
         return False
-    return bool(abs((np.ptp(filled) + 1) / height - 1) < 0.05)
+    return bool(abs((np.ptp(filled) + 1) / height - 1) < 0.07)
 
 
 def is_avatar(picture: Image, face: Box | None) -> bool:

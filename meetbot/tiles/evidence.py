@@ -20,7 +20,7 @@ NOBODY_PENALTY, BARE_PENALTY = 0.05, 0.25
 PAPER_PENALTY = 0.8
 IMPLIED_OUTLINE = 0.62  # a name on plain ground stands in for this much of a missing outline
 # By aspect. A narrow shape is usually a feed between bars, or two tiles taken for one.
-ODD_SHAPE_PENALTY = (0.9, 1.1, 1.85, 2.0), (0.25, 0.0, 0.0, 0.15)
+ODD_SHAPE_PENALTY = (0.9, 1.1, 2.1, 2.3), (0.25, 0.0, 0.0, 0.15)
 ASPECTS = (0.4, 2.4)
 FACE_TO_TILE_HEIGHT = (0.09, 1.1)
 LINES_PER_SIDE = 12
@@ -88,7 +88,7 @@ class Evidence:
         labelled = surface.labelled(cells)
         # Without a face or a name, only a clear outline makes a tile.
         shows_somebody = placeholder | (face_height > 0)
-        is_bare = ~(shows_somebody | labelled) & surface.is_bare(cells)
+        bareness = np.where(shows_somebody | labelled, 0, surface.bareness(cells))
         aspect = np.subtract(right, left) / np.maximum(1, np.subtract(bottom, top))
         # Somebody may sit before a white wall, but then fills much of the picture.
         page = (surface.paper(cells) > 0.45) & (face_height < 0.2) & ~(placeholder | labelled)
@@ -101,7 +101,7 @@ class Evidence:
             + LABEL_BONUS * labelled
             - NOBODY_PENALTY * ~shows_somebody
             - PAPER_PENALTY * page
-            - BARE_PENALTY * is_bare
+            - BARE_PENALTY * bareness
             - np.interp(aspect, *ODD_SHAPE_PENALTY)
         )
         return gain

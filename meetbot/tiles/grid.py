@@ -12,18 +12,19 @@ from meetbot.tiles.surface import LIGHTEST_GROUND, Cells
 # What each sign adds to a grid's credence. It is believed above zero.
 LABELS = 2.0
 ON_DARK_GROUND, ON_A_PAGE = 1.0, -2.0
-CAMERA_SHAPE, PORTRAIT_SHAPE = 0.7, -0.8
-AT_THE_EDGE = 1.1
+CAMERA_SHAPE, PORTRAIT_SHAPE = 0.7, -1.3
+AT_THE_EDGE, LONE_THUMBNAIL = 1.1, 0.3
 PACKED, SPREAD_OUT = 2.0, -1.2
 MOVING, STILL = 1.5, -1.5
 HELD = 1.5
 PRINTED = -1.0
 
 STRIP_WIDTH, STRIP_HEIGHT = 0.36, 0.34  # the most of the frame that a strip takes
-LARGE_TILE = 0.2
+LARGE_TILE = 0.2  # of the frame
+LEAST_LANDSCAPE = 1.07  # Meet crops tiles to about 1.1; portraits on slides are square or tall
 
 
-def collide(one: Box, other: Box) -> bool:
+def _collide(one: Box, other: Box) -> bool:
     return one.clipped(other).area > 0.1 * min(one.area, other.area)
 
 
@@ -31,22 +32,23 @@ class Grid:
     def __init__(
         self, tiles: list[Box], evidence: Evidence, motion: Image | None = None, held: bool = False
     ) -> None:
-        """`motion` marks what has lately moved, if that is known. `held` is for the last layout,
-        once its people have been seen to move.
+        """`motion` marks what has lately moved, if that is known.
+
+        `held` is for the layout of a moment ago, once its people have been seen to move.
         """
         self.tiles, self.tile, self.hull, self.held = tiles, tiles[0], Box.around(tiles), held
         self._evidence, self._motion, self._cells = evidence, motion, Cells.of(tiles)
         self.score = evidence.score(tiles)
 
     def without(self, taken: list[Box]) -> "Grid | None":
-        free = [tile for tile in self.tiles if not any(collide(tile, other) for other in taken)]
+        free = [tile for tile in self.tiles if not any(_collide(tile, other) for other in taken)]
         if len(free) == len(self.tiles):
             return self
         return Grid(free, self._evidence, self._motion, self.held) if free else None
 
     def collides(self, other: "Grid") -> bool:
         near = [tile for tile in self.tiles if tile.clipped(other.hull).area]
-        return any(collide(tile, another) for tile in near for another in other.tiles)
+        return any(_collide(tile, another) for tile in near for another in other.tiles)
 
     def floats_over(self, other: "Grid") -> bool:
         """As against being another reading of the same tiles, or a part of their pictures."""
@@ -56,7 +58,7 @@ class Grid:
             return False
         if not self.is_strip or (self.standing if other.is_large else self.outline) < 0.7:
             return False
-        if not 1.07 < self.tile.w / self.tile.h < 2.1:
+        if not LEAST_LANDSCAPE < self.tile.w / self.tile.h < 2.1:
             return False
         if other.is_strip or any(self.tile.overlap(tile) > 0.7 for tile in other.tiles):
             return False
@@ -114,10 +116,8 @@ class Grid:
     def shows_one_person(self) -> bool:
         if len(self.faces) != 1 or self.tile.w < self.tile.h:
             return False
-        size, inside = (
-            self.faces[0].h,
-            (f for f in self._evidence.faces if self.tile.holds(f.centre)),
-        )
+        size = self.faces[0].h
+        inside = [face for face in self._evidence.faces if self.tile.holds(face.centre)]
         return size > 0.15 * self.tile.h and sum(face.h > 0.7 * size for face in inside) == 1
 
     @cached_property
@@ -200,12 +200,13 @@ class Grid:
         ground = float(np.interp(light, (0.3, 0.7), (ON_DARK_GROUND, ON_A_PAGE)))
         if not (self.is_strip or self.is_large):
             return ground
-        return ground + AT_THE_EDGE * min(self.edges_touched, 2)
+        alone = LONE_THUMBNAIL if len(self.tiles) == 1 and self.is_wide else 0
+        return ground + AT_THE_EDGE * min(self.edges_touched, 2) + alone
 
     def _shape(self) -> float:
         is_four_to_three = abs(self.tile.w / self.tile.h - 4 / 3) < 0.03
         shape = CAMERA_SHAPE if self.is_wide else CAMERA_SHAPE / 2 if is_four_to_three else 0.0
-        if self.tile.w < 1.07 * self.tile.h:
+        if self.tile.w < LEAST_LANDSCAPE * self.tile.h:
             return PORTRAIT_SHAPE
         if self._gap is not None and self._gap * self.tile.h < 4:
             return shape + PACKED

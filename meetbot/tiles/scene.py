@@ -15,7 +15,7 @@ LEAST_SHARE = 0.2  # of the frame; a side panel is smaller
 SHARE_TO_TILES = 1.5
 OFF_GROUND = 12
 MOSAIC_SLACK = 6
-SURE = 2.0
+SURE = 2.0  # the credence at which a strip is believed even where it covers printed portraits
 
 
 class Scene(NamedTuple):
@@ -141,21 +141,13 @@ def _share_beside(tiles: Grid, evidence: Evidence) -> Box | None:
     return content if content and content.area > SHARE_TO_TILES * hull.area else None
 
 
-def _speaker_in(share: Box, strip: Grid, grids: Sequence[Grid], was_shared: bool) -> Grid | None:
-    """The tile that takes the share's place. Unlike a shared video, it is named as the rest are."""
-    needs_label = strip.labelled >= 0.5 or was_shared
-    speakers = [
-        grid
-        for grid in grids
-        if grid.is_large
-        and grid.credence > 0
-        and grid.shows_one_person
-        and grid.tile.overlap(share) > 0.7
-        and (grid.labelled or not needs_label)
-        and not strip.hull.widened(20).holds((grid.tile.x, grid.tile.bottom))
-        and not set(grid.faces) & set(strip.faces)
-    ]
-    return _best(speakers) if speakers else None
+def _is_the_speaker(grid: Grid, strip: Grid, share: Box, was_shared: bool) -> bool:
+    """Unlike a shared video, the tile on stage is named as the rest are."""
+    if not (grid.is_large and grid.shows_one_person) or set(grid.faces) & set(strip.faces):
+        return False
+    if grid.labelled and not strip.hull.widened(45).holds((grid.tile.x, grid.tile.bottom)):
+        return grid.tile.overlap(share) > 0.4
+    return strip.labelled < 0.3 and not was_shared and grid.tile.overlap(share) > 0.7
 
 
 def _only_content(evidence: Evidence, grids: Sequence[Grid]) -> Box | None:
@@ -179,7 +171,7 @@ def interpret(evidence: Evidence, grids: Sequence[Grid], was_shared: bool = Fals
     share = _share_beside(strip, evidence) or (main.hull if strips else None)
     if not share:
         return Scene(_in_reading_order(_with_neighbours(main, grids)))
-    is_a_gallery = main is not strip and len(main.tiles) > 1
-    if not is_a_gallery and (speaker := _speaker_in(share, strip, grids, was_shared)):
-        return Scene(_in_reading_order(strip.tiles + speaker.tiles))
+    for grid in credible[:2]:  # a long strip may outscore the speaker
+        if _is_the_speaker(grid, strip, share, was_shared):
+            return Scene(_in_reading_order(strip.tiles + grid.tiles))
     return Scene(_in_reading_order(strip.tiles), share)

@@ -10,10 +10,10 @@ from meetbot.geometry import Box, Image
 
 MOST_SPEAKERS = 2  # many voices at once are laughter or noise, and nobody among them is presenting
 ALONG = np.linspace(0.2, 0.9, 5)
-LEAST_CHROMA, LEAST_LEVEL = 25, 85
+LEAST_CHROMA, LEAST_LEVEL = 25, 100
 LEAST_RIDGE = 30  # levels between the line and what lies on either side of it
 SAME_HUE = 14  # of OpenCV's 180; Zoom's older border shades from yellow to green
-SAME_COLOUR = 24
+SAME_COLOUR, EVEN = 24, 36
 
 
 @lru_cache(maxsize=2)
@@ -45,12 +45,17 @@ def speakers(frame: Image, tiles: Sequence[Box]) -> set[Box]:
         return set()
     reach = max(6, frame.shape[1] // 200)
     rows, columns = _samples(tuple(tiles), Box.of(frame), reach)
-    profiles = _median(frame[rows, columns])
+    samples = frame[rows, columns]
+    profiles = _median(samples)
     lines = np.ascontiguousarray(profiles[:, :, reach:-reach])
     outside, inside = profiles[:, :, : -2 * reach], profiles[:, :, 2 * reach :]
     hsv = cv2.cvtColor(lines.reshape(1, -1, 3), cv2.COLOR_BGR2HSV).reshape(lines.shape)
     hue, saturation, level = np.moveaxis(hsv.astype(np.int32), -1, 0)
     coloured = (saturation * level > 255 * LEAST_CHROMA) & (level > LEAST_LEVEL)
+    # A drawn line is the same all along, as the rim of somebody's room is not.
+    coloured &= (_distance(samples[..., reach:-reach, :], lines) < EVEN).sum(axis=0) >= len(
+        ALONG
+    ) - 1
     # At the frame's border there is nothing outside to differ from.
     at_border = _at_frame_border(tiles, Box.of(frame))[..., None]
     outwards = np.where(at_border, 255, _distance(lines, outside))

@@ -83,7 +83,8 @@ def _words(level: Image) -> Image:
 
 def _is_even(level: Image) -> Image:
     """Where the level is the same some way off, across and down. On a lit wall it drifts."""
-    padded, far = cv2.copyMakeBorder(level, *[EVEN_REACH] * 4, cv2.BORDER_REPLICATE), EVEN_REACH
+    far = EVEN_REACH
+    padded = cv2.copyMakeBorder(level, far, far, far, far, cv2.BORDER_REPLICATE)
     west, east, north, south = (
         cv2.absdiff(level, Box.of(level).moved(x, y).crop(padded))
         for x, y in ((0, far), (2 * far, far), (far, 0), (far, 2 * far))
@@ -125,10 +126,10 @@ class Surface:
         up = np.clip(np.subtract(bottom, top) / 5, 14, 40)
         return self._words(Cells(left, bottom - up, left + across, bottom)) * across * up > 30
 
-    def is_bare(self, cells: Cells) -> Image:
-        """Whether there is only ground. A covered lens is darker, and a bare wall lighter."""
+    def bareness(self, cells: Cells) -> Floats:
+        """1 where there is only ground, and half that for black, which may be a covered lens."""
         lower = cells.part(0.1, 0.35, 0.9, 0.92)
-        return np.asarray((self.filled(lower) < 0.01) & (self._black(lower) < 0.5))
+        return np.asarray((self.filled(lower) < 0.01) * (1 - self._black(lower) / 2))
 
     def _plain(self, cells: Cells, *parts: tuple[float, float, float, float]) -> Image:
         return np.asarray(np.max([self.filled(cells.part(*p)) for p in parts], axis=0) < PLAIN)
