@@ -65,13 +65,13 @@ class Grid:
         rows = {y for tile in self.tiles for y in (tile.y, tile.bottom)}
         inner = np.array([y for y in rows if 4 < y < self._evidence.frame.h - 4])
         others = np.array([y for tile in other.tiles for y in (tile.y, tile.bottom)])
-        borrowed = np.abs(inner[:, None] - others).min(axis=1) <= 4
+        borrowed = np.abs(inner[:, None] - others).min(axis=1) <= 8
         if borrowed.sum() > len(borrowed) / 2:
             return False
         sticks_out = self.hull.clipped(other.hull).area < 0.9 * self.hull.area
         is_marked = self.labelled >= 0.5 or (self.is_wide and self.edges_touched > 0)
         if other.is_large:
-            return is_marked or sticks_out
+            return is_marked or sticks_out or len(self.faces) > 1
         return sticks_out or (is_marked and self.edges_touched > 0 and bool(self.faces))
 
     @cached_property

@@ -143,11 +143,14 @@ def _share_beside(tiles: Grid, evidence: Evidence) -> Box | None:
 
 def _is_the_speaker(grid: Grid, strip: Grid, share: Box, was_shared: bool) -> bool:
     """Unlike a shared video, the tile on stage is named as the rest are."""
-    if not (grid.is_large and grid.shows_one_person) or set(grid.faces) & set(strip.faces):
+    is_one_person = grid.is_large and grid.credence > 0 and grid.shows_one_person
+    if not is_one_person or set(grid.faces) & set(strip.faces):
         return False
     if grid.labelled and not strip.hull.widened(45).holds((grid.tile.x, grid.tile.bottom)):
         return grid.tile.overlap(share) > 0.4
-    return strip.labelled < 0.3 and not was_shared and grid.tile.overlap(share) > 0.7
+    # With names hidden, only the place of the strip says so: in speaker view it is on top.
+    is_on_top = strip.hull.centre[1] < grid.tile.y
+    return strip.labelled < 0.3 and is_on_top and not was_shared and grid.tile.overlap(share) > 0.7
 
 
 def _only_content(evidence: Evidence, grids: Sequence[Grid]) -> Box | None:
@@ -171,7 +174,10 @@ def interpret(evidence: Evidence, grids: Sequence[Grid], was_shared: bool = Fals
     share = _share_beside(strip, evidence) or (main.hull if strips else None)
     if not share:
         return Scene(_in_reading_order(_with_neighbours(main, grids)))
-    for grid in credible[:2]:  # a long strip may outscore the speaker
+    # The best reading of a speaker's tile may take in the strip, and so lose the name.
+    named = [g for g in grids if g.is_large and g.labelled and g.tile.overlap(share) > 0.7]
+    is_a_gallery = main is not strip and len(main.tiles) > 1
+    for grid in [] if is_a_gallery else sorted(named, key=lambda g: -g.fit) + credible[:2]:
         if _is_the_speaker(grid, strip, share, was_shared):
             return Scene(_in_reading_order(strip.tiles + grid.tiles))
     return Scene(_in_reading_order(strip.tiles), share)

@@ -9,6 +9,7 @@ import pytest
 from bench import galleries, head_pose
 from meetbot.settings import Settings
 from meetbot.sources.recording import Recording
+from meetbot.tiles.speaker import speakers
 from meetbot.vision import Vision
 
 pytestmark = pytest.mark.usefixtures("data")
@@ -57,6 +58,16 @@ def test_tiles_cameras_and_shares_in_a_recording(data, name, spans):
             for span in (span for span in spans if span[0] <= t < span[1]):
                 seen[span].add((len(sights), sum(s.is_camera for s in sights), bool(vision.share)))
     assert seen == {span: {counts} for span, counts in spans.items()}
+
+
+def test_the_speakers_border_in_real_screenshots():
+    found = {}
+    with Vision(Settings(signals="behaviour")) as vision:
+        for _, image in galleries.screenshots(("zoom", "meet"), fit_1080p=True):
+            tiles = [view.tile for view in vision.inspect(image)]
+            if speaking := speakers(image, tiles):
+                found[len(tiles)] = [tiles.index(tile) + 1 for tile in speaking]
+    assert found == {18: [18], 19: [19], 27: [16], 33: [2], 36: [3]}
 
 
 def test_head_pose():

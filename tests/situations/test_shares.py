@@ -80,6 +80,18 @@ def test_a_strip_with_every_camera_off_is_found_beside_portraits(vision, rng):
     assert (seen(views), bool(vision.share)) == ([Sight.OFF] * 4, True)
 
 
+def test_a_corner_thumbnail_is_a_tile_even_while_no_face_shows(vision, rng):
+    arrangement, person = BORDERLESS.sharing(1, "corner"), actors.drawn(rng)
+    people = [lambda act, frame: person(Act.HIDDEN, frame)]
+    views = vision.inspect(window(BORDERLESS, arrangement, people, content("text", rng)))
+    assert_tiles(views, arrangement.tiles)
+
+
+def test_black_corners_beside_a_short_last_row_are_no_tiles(vision, rng):
+    arrangement = BORDERLESS.gallery(23)
+    assert_tiles(vision.inspect(window(BORDERLESS, arrangement, cast(rng, 23))), arrangement.tiles)
+
+
 def test_a_named_speaker_beside_a_strip_is_a_presenter_and_no_share(vision, rng):
     tiles, stage = ZOOM.sharing(4, "top")
     people, arrangement = cast(rng, 5), clients.Arrangement([*tiles, stage])
