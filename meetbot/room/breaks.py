@@ -9,6 +9,7 @@ from meetbot.room.reading import LEAST_PEOPLE
 # Shares of the room. Lower ones would also take a dip with a few absences for a break.
 MOST, SOME = 0.6, 0.3
 BACK, BACK_SECONDS = 0.5, 10.0
+SCATTERED_SECONDS = 11.0  # longer than a glance, which in a thin room looks the same
 CARRIES_ON_AFTER = 300.0  # with those who did come back, however few
 CAMERAS_MEMORY = 300.0
 
@@ -18,11 +19,12 @@ class Breaks:
 
     def __init__(self, rooms: int) -> None:
         self.is_on: Column = np.zeros(rooms, bool)
-        self.carried_on: Column = np.zeros(rooms, bool)
-        """Where a break has just ended without most of the class."""
+        self.just_ended: Column = np.zeros(rooms, bool)
+        """There, whoever is still away or has no camera must not start another."""
         self._sharing: Column = np.zeros(rooms, bool)
         self._usual_cameras: Column = np.zeros(rooms)
         self._back_for: Column = np.zeros(rooms)
+        self._scattered_for: Column = np.zeros(rooms)
         self._class_for: Column = np.zeros(rooms)
 
     def update(
@@ -49,9 +51,12 @@ class Breaks:
         self._back_for = (self._back_for + elapsed) * is_back
         progress = np.where(attending >= LEAST_PEOPLE, elapsed, -elapsed)
         self._class_for = np.maximum(0, self._class_for + progress) * self.is_on
-        self.carried_on = self._class_for >= CARRIES_ON_AFTER
-        over = (self._back_for >= BACK_SECONDS) | self.carried_on
-        self.is_on = ~over & (self.is_on | emptied | scattered)
+        over = (self._back_for >= BACK_SECONDS) | (self._class_for >= CARRIES_ON_AFTER)
+        self.just_ended = self.is_on & over
+        self._usual_cameras = np.where(self.just_ended, cameras, self._usual_cameras)
+        self._scattered_for = (self._scattered_for + elapsed) * scattered
+        starts = emptied | (self._scattered_for >= SCATTERED_SECONDS)
+        self.is_on = ~over & (self.is_on | starts)
 
     def _went_off(self, cameras: Column, sharing: Column, elapsed: float) -> Column:
         """How many cameras have lately gone off. A share hides them without turning them off."""

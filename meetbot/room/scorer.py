@@ -54,7 +54,7 @@ class Rooms:
         self.judged = judged = (self.attention or judge_by_paper)(seen, elapsed)
         breaks, lapses = self._breaks, self._lapses
         breaks.update(judged, lapses.is_out, view.listeners, view.sharing, elapsed)
-        lapses.count_as_left(judged.gone & breaks.carried_on[:, None])
+        lapses.count_as_left(judged.gone & breaks.just_ended[:, None])
         standing = lapses.update(judged, breaks.is_on, elapsed)
         if self.attention:
             self.attention.excuse(breaks.is_on)

@@ -73,6 +73,27 @@ def test_a_class_that_carries_on_with_most_chairs_empty_is_read_again():
     assert (readings[300].gap, readings[-1].gone, spans(readings)) == (Gap.BREAK, 8, [])
 
 
+def test_chairs_that_stay_empty_after_a_break_do_not_turn_a_dip_into_another():
+    def behaviour(t, person):
+        if 200 <= t < 400 or (t >= 200 and person < 2):
+            return Sight.EMPTY
+        return ASLEEP if 450 <= t < 570 and person < 4 else face()
+
+    readings = exact(700, 5, behaviour)
+    assert {reading.gap for reading in readings[420:]} == {None}
+    assert nudge_times(readings) == pytest.approx([495], abs=15)
+
+
+def test_a_glance_beside_two_empty_chairs_is_no_break():
+    def behaviour(t, person):
+        if t >= 200 and person < 2:
+            return Sight.EMPTY
+        glance = face(yaw=45) if person == 2 else face(pitch=-30)
+        return glance if 230 <= t < 238 and person < 4 else face()
+
+    assert {reading.gap for reading in exact(300, 5, behaviour)} == {None}
+
+
 @pytest.mark.parametrize("expression", [True, False])
 @pytest.mark.parametrize("mouth", [0.52, 0.68])
 def test_a_room_asleep_from_the_first_frame_is_told_once(rng, mouth, expression):
