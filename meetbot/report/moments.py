@@ -11,6 +11,7 @@ from meetbot.cues.attention import LONGEST_WRITING
 from meetbot.nudges.dips import Dip, find_dips
 from meetbot.nudges.policy import LONG_MONOLOGUE
 from meetbot.nudges.wording import reason, span
+from meetbot.report import quotes
 from meetbot.room.reading import Gap
 from meetbot.text import counted, listed
 
@@ -87,8 +88,8 @@ def _bursts(report: "Report") -> Iterator[Moment]:
 
 def _quoted(moment: Moment, report: "Report") -> Moment:
     start, end = moment.start - LEAD_IN * (moment.kind != "best"), moment.end
-    said = report.words.said(start, min(end, moment.start + OPENING))
-    return moment._replace(said=said, chat=report.words.chat(start, end))
+    said = quotes.said(report.words, start, min(end, moment.start + OPENING))
+    return moment._replace(said=said, chat=quotes.typed(report.words, start, end))
 
 
 def worth_revisiting(report: "Report") -> list[Moment]:

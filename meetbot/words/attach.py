@@ -8,7 +8,8 @@ from pathlib import Path
 from meetbot.errors import MeetbotError
 from meetbot.meeting import Meeting
 from meetbot.sources.folder import beside, time_in_name
-from meetbot.words.words import KINDS, Words, read_lines
+from meetbot.words.files import KINDS, read_lines
+from meetbot.words.words import Words
 
 log = logging.getLogger(__name__)
 

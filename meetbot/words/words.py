@@ -5,26 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
-from meetbot.errors import MeetbotError
 from meetbot.individuals.names import is_marked
 from meetbot.meeting import Meeting
 from meetbot.people import plain_name
 from meetbot.room.participation import LONGEST_PAUSE, REAL_TURN
 from meetbot.room.talk import Talker
-from meetbot.words.chat import read_chat
-from meetbot.words.transcript import Line, read_transcript
+from meetbot.words.files import read_files
+from meetbot.words.transcript import Line
 
-LONGEST_QUOTE = 260
 SOMEBODY = "[name]"
 _LATIN = "[A-Za-z\u00c0-\u024f]"  # other scripts may join a name to the next word
-KINDS: tuple[Literal["transcript", "chat"], ...] = ("transcript", "chat")
-
-
-def read_lines(kind: str, path: Path, started: float | None) -> list[Line]:
-    return read_chat(path, started) if kind == "chat" else read_transcript(path)
 
 
 @dataclass(frozen=True)
@@ -37,21 +29,12 @@ class Words:
     @classmethod
     def of(cls, meeting: Meeting) -> Self:
         """From the meeting's files, as they are now. Those who are left out lose their words."""
-        files, problems = meeting.files, []
-        read: dict[str, list[Line]] = {"transcript": [], "chat": []}
-        for kind in KINDS:
-            try:
-                if kind in files:
-                    read[kind] = read_lines(kind, Path(files[kind]), files.get("started"))
-            except (MeetbotError, OSError):
-                problems.append(f"The {kind} has moved or cannot be read, so it is not quoted.")
-        everybody = {line.speaker for lines in read.values() for line in lines} - {""}
+        transcript, chat, everybody, problems = read_files(meeting)
         left_out = {name for name in everybody if is_marked(meeting, name)}
         spoken = [
-            Line(a, b, "", "") if n in left_out else Line(a, b, n, w)
-            for a, b, n, w in read["transcript"]
+            Line(a, b, "", "") if n in left_out else Line(a, b, n, w) for a, b, n, w in transcript
         ]
-        typed = [line for line in read["chat"] if line.speaker not in left_out]
+        typed = [line for line in chat if line.speaker not in left_out]
         return cls(
             spoken, typed, frozenset(left_out if meeting.per_person else everybody), problems
         )
@@ -78,14 +61,6 @@ class Words:
                 turns[-1] = turns[-1][0], end
         return turns
 
-    def said(self, start: float, end: float) -> str:
-        return self._quoted(
-            [one for one in self.spoken if one.end > start and one.start < end], " "
-        )
-
-    def chat(self, start: float, end: float) -> str:
-        return self._quoted([one for one in self.typed if start <= one.start <= end], " · ")
-
     @cached_property
     def _names(self) -> re.Pattern[str]:
         parts = {p for name in self.hidden_names for p in re.findall(r"[^\W\d_]{2,}", name)}
@@ -95,7 +70,6 @@ class Words:
         one = "|".join(map(re.escape, sorted(forms))) or "(?!)"
         return re.compile(rf"(?<!{_LATIN})(?:{one})(?:[ -](?:{one}))*(?!{_LATIN})")
 
-    def _quoted(self, lines: list[Line], joint: str) -> str:
-        text = joint.join(line.text for line in lines[:40] if line.text)[: 4 * LONGEST_QUOTE]
-        text = self._names.sub(SOMEBODY, text)
-        return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE].rsplit(" ", 1)[0] + "…"
+    def redact(self, text: str) -> str:
+        """The text as it may be quoted."""
+        return self._names.sub(SOMEBODY, text)
