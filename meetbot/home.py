@@ -1,7 +1,9 @@
 """Where settings and data live, and what kind of machine this is."""
 
 import os
+import stat
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -24,6 +26,16 @@ def private_file(name: str) -> Path:
     if not path.exists():
         path.touch(mode=0o600)
     return path
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """Write a file that only the user can read, whoever could read what it replaces."""
+    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        # A terminal or a pipe keeps its mode, and so does a file on a disk that has no modes.
+        if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            with suppress(PermissionError):
+                path.chmod(0o600)
+        file.write(data)
 
 
 def replace_file(name: str, text: str) -> None:
