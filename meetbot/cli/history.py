@@ -19,7 +19,7 @@ _MEASURES = {"score": "Attention score", "understanding": "The paper's understan
 
 
 def _line(row: "Overview") -> str:
-    meeting, index, coverage = row
+    meeting, index, coverage = row.meeting, row.mean_index, row.coverage
     return (
         f"{meeting.id}  {meeting.when.astimezone():%Y-%m-%d %H:%M}  {clock(meeting.duration):>7}  "
         f"{'-' if index is None else round(index):>5}  {coverage or '-':16}  "

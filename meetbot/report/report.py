@@ -14,6 +14,7 @@ from meetbot.individuals.readings import PersonReading
 from meetbot.meeting import Meeting
 from meetbot.nudges.dips import Dip, find_dips
 from meetbot.nudges.nudge import Nudge
+from meetbot.report.coverage import measured_share
 from meetbot.report.moments import Moment, best_stretch, worth_revisiting
 from meetbot.report.outcomes import Outcome, outcome
 from meetbot.report.people import Curve, PersonView, curve_step, person_views, thinned
@@ -86,6 +87,14 @@ class Report:
     @cached_property
     def measured(self) -> list[Reading]:
         return [reading for reading in self.readings if reading.index is not None]
+
+    @cached_property
+    def measured_share(self) -> float:
+        times, has_index = (
+            [r.t for r in self.readings],
+            [r.index is not None for r in self.readings],
+        )
+        return measured_share(times, has_index, self.meeting.duration)
 
     @cached_property
     def mean_index(self) -> float | None:

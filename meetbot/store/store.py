@@ -10,6 +10,7 @@ from meetbot.errors import MeetbotError
 from meetbot.individuals.readings import PersonReading
 from meetbot.meeting import STOPPED_EARLY, UNFINISHED, Meeting
 from meetbot.nudges.nudge import Nudge
+from meetbot.report.coverage import measured_share
 from meetbot.report.pages import remove_pages
 from meetbot.room.reading import Gap, Reading, typical
 from meetbot.room.talk import Talker
@@ -28,6 +29,8 @@ class Overview(NamedTuple):
     meeting: Meeting
     mean_index: float | None
     coverage: str | None
+    measured: float
+    """The share of the meeting that had an index, from 0 to 1."""
 
     def as_data(self) -> dict[str, Any]:
         meeting = self.meeting
@@ -39,6 +42,7 @@ class Overview(NamedTuple):
             "partial": meeting.partial is not None,
             "mean_index": self.mean_index and round(self.mean_index, 1),
             "coverage": self.coverage,
+            "measured": round(self.measured, 4),
             "nudges": len(meeting.nudges),
         }
 
@@ -145,19 +149,22 @@ class Store(Database):
         index, names = columns["index"], ("tiles", "scored", "sharing", "class_size")
         seen = [columns[name] for name in names]
         query = sa.select(sa.func.sum(index), sa.func.count(), *seen).group_by(*seen)
+        own = columns.meeting == meeting.id
+        timeline = sa.select(columns.t, index.is_not(None)).where(own).order_by(columns.t)
         with self.transaction() as connection:
-            rows = connection.execute(
-                query.where(columns.meeting == meeting.id, index.is_not(None))
-            ).all()
+            rows = connection.execute(query.where(own, index.is_not(None))).all()
+            moments = connection.execute(timeline).all() if rows else []
         readings = [
             reading
             for _, count, *values in rows
             for reading in [Reading(0, **dict(zip(names, values, strict=True)))] * count
         ]
         if not readings:
-            return Overview(meeting, None, None)
+            return Overview(meeting, None, None, 0.0)
         mean = sum(total for total, *_ in rows) / len(readings)
-        return Overview(meeting, mean, typical(readings).coverage)
+        times, has_index = zip(*moments, strict=True)
+        measured = measured_share(times, has_index, meeting.duration)
+        return Overview(meeting, mean, typical(readings).coverage, measured)
 
     def _rows(
         self, table: sa.Table, fields: Sequence[str], meeting: Meeting, since: float = 0

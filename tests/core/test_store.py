@@ -46,10 +46,11 @@ def test_a_meeting_comes_back_as_it_was_saved(either_database):
 def test_the_list_and_the_report_give_the_same_figures(either_database):
     counts, listed = [3, 3, 3, 9, 9], meeting()
     readings = [Reading(t + 1.0, 9, n, None, 10.0 * n, 1.0) for t, n in enumerate(counts)]
+    listed.duration = 8
     with Store() as store:
         store.save(listed, [READINGS[0], *readings])
-        assert store.overview(listed)[1:] == (54, "3 of 9 visible")
-    assert Report.load().coverage == "3 of 9 visible"
+        assert store.overview(listed)[1:] == (54, "3 of 9 visible", 7 / 8)
+    assert (Report.load().coverage, Report.load().measured_share) == ("3 of 9 visible", 7 / 8)
 
 
 def test_the_migrations_build_the_schema(either_database):
