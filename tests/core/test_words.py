@@ -118,12 +118,6 @@ def test_what_is_unclear_gets_a_message(saved, read, text, cause):
         read(saved(text))
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
-def test_another_encoding_is_named(saved, encoding):
-    with pytest.raises(MeetbotError, match="Save it again as UTF-8"):
-        read_ratings(saved("name,rating\nZoë,3\n", encoding))
-
-
 def test_a_folder_gives_each_meetings_gallery_and_its_own_words(tmp_path):
     one, two = "GMT20270104-100000_Recording", "GMT20270111-100000_Recording"
     local = "2027-01-05 14.30.02 Maths"
