@@ -5,6 +5,7 @@ import re
 
 from meetbot import Host, MeetbotError
 from meetbot.channels.delivery import Delivery
+from meetbot.report.coverage import percent
 from meetbot.service.desk import Desk
 from meetbot.text import clock, counted, printable
 
@@ -35,8 +36,10 @@ def asks_for_help(text: str) -> bool:
 
 def _listing(desk: Desk, host: Host) -> str:
     lines = []
-    for meeting, index, coverage in desk.past(host)[:MOST_LISTED]:
-        level = f"index {index:.0f} with {coverage}" if coverage else "no index"
+    for meeting, index, coverage, measured in desk.past(host)[:MOST_LISTED]:
+        level = "no index"
+        if index is not None:
+            level = f"{percent(measured)} measured, index {index:.0f} with {coverage}"
         lines.append(
             f"{meeting.id}  {meeting.when.astimezone():%d %b %H:%M}  {printable(meeting.title)}, "
             f"{clock(meeting.duration)}, {level}, {counted(len(meeting.nudges), 'nudge')}"

@@ -2,6 +2,8 @@
 const LIVE_EVERY = 1000, WINDOW_SECONDS = 600;
 const $ = (selector, root = document) => root.querySelector(selector);
 const clock = (t) => new Date(1000 * t).toISOString().slice(t < 3600 ? 14 : 11, 19).replace(/^0/, "");
+// Never rounded to none or to all.
+const percent = (share) => `${share < 1 ? Math.min(99, Math.max(1, Math.round(100 * share))) : 100}%`;
 let running = null, isOffline = false;
 
 function takeToken() {
@@ -80,7 +82,7 @@ function fillCard(card, live) {
 
 function fillMeeting(row, meeting) {
   const held = new Date(meeting.held).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const index = meeting.mean_index === null ? "no index" : `index ${Math.round(meeting.mean_index)}, ${meeting.coverage}`;
+  const index = meeting.mean_index === null ? "no index" : `${percent(meeting.measured)} measured, index ${Math.round(meeting.mean_index)}, ${meeting.coverage}`;
   $("b", row).textContent = meeting.title;
   $("p", row).textContent = `${held} · ${clock(meeting.duration)} · ${index}${meeting.partial ? " · partial" : ""}`;
   $(".open", row).onclick = action(async () => {
