@@ -42,7 +42,8 @@ def run_parts(*parts: Any) -> None:
         for name in only or by_name:
             print(f"== {name}, seed {seed}", flush=True)
             with tempfile.TemporaryDirectory() as folder:
-                os.environ["MEETBOT_HOME"] = folder
+                # Outside the EU, so that the expression model is timed too.
+                os.environ |= {"MEETBOT_HOME": folder, "MEETBOT_EU_WORK_OR_SCHOOL": "false"}
                 by_name[name](seed, Path(folder))
             os.environ.clear()
             os.environ.update(variables)

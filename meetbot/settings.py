@@ -1,7 +1,9 @@
 """Settings, from `settings.toml` in meetbot's home, then the environment, then the caller."""
 
+import logging
 import re
 import tomllib
+from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
@@ -20,6 +22,8 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, Setting
 from meetbot.choices import DetectorName, IndexName, SensitivityName, SignalsName
 from meetbot.errors import MeetbotError
 from meetbot.home import home, replace_file
+
+log = logging.getLogger(__name__)
 
 FILE_NAME = "settings.toml"
 MOST_FILE_BYTES = 1_000_000
@@ -92,7 +96,7 @@ _Pixels = Annotated[int, Field(ge=64, le=16384)]
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="MEETBOT_", env_ignore_empty=True, frozen=True)
 
-    signals: Annotated[SignalsName, _Word] = Field("expression", description="What is measured")
+    signals: Annotated[SignalsName, _Word] = Field("behaviour", description="What is measured")
     eu_work_or_school: bool | None = Field(
         None, description="Whether participants are at work or school in the EU"
     )
@@ -150,12 +154,12 @@ class Settings(BaseSettings):
 
     @model_validator(mode="before")
     @classmethod
-    def _no_expressions_by_default_in_the_eu(cls, values: dict[str, Any]) -> dict[str, Any]:
+    def _expressions_by_default_only_outside_the_eu(cls, values: dict[str, Any]) -> dict[str, Any]:
         try:
             in_eu = TypeAdapter(bool).validate_python(values.get("eu_work_or_school"))
         except ValidationError:  # unanswered, or a fault that the field will report by name
             return values
-        return {"signals": "behaviour"} | values if in_eu else values
+        return values if in_eu else {"signals": "expression"} | values
 
     @model_validator(mode="after")
     def _check_signals(self) -> Self:
@@ -165,8 +169,16 @@ class Settings(BaseSettings):
                 'eu_work_or_school is true. Use signals = "behaviour"'
             )
         if self.index == "paper" and self.signals != "expression":
-            raise ValueError('index = "paper" needs signals = "expression". Use the default index')
+            raise ValueError(
+                'index = "paper" needs signals = "expression". Set that where it is lawful, or use '
+                "the default index"
+            )
         return self
+
+    @property
+    def awaits_eu_answer(self) -> bool:
+        """Whether expressions are off only because nobody has said if they may be read."""
+        return self.eu_work_or_school is None and "signals" not in self.model_fields_set
 
 
 _AnySettings = TypeVar("_AnySettings", bound=BaseSettings)
@@ -201,11 +213,20 @@ def _table(saved: dict[str, Any], name: str) -> dict[str, Any]:
     return table
 
 
+def _merged(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    """Key by key, inside tables too."""
+    merged = dict(earlier)
+    for key, value in later.items():
+        both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = _merged(merged[key], value) if both_tables else value
+    return merged
+
+
 def _validated(
     kind: type[_AnySettings], saved: dict[str, Any], given: dict[str, Any], prefix: str = ""
 ) -> _AnySettings:
     try:
-        return kind.model_validate(saved | EnvSettingsSource(kind)() | given)
+        return kind.model_validate(_merged(saved, EnvSettingsSource(kind)()) | given)
     except ValidationError as error:
         # Never the offending value: it may be a token.
         problem = error.errors()[0]
@@ -235,6 +256,21 @@ def load_settings(**given: Any) -> Settings:
     layers = saved, EnvSettingsSource(Settings)(), given
     names = [name for layer in layers for name in _several(layer.get("exclude", ()))]
     return _validated(Settings, saved, given | {"exclude": names})
+
+
+@cache
+def _say_how_to_answer(file: Path) -> None:
+    log.warning(
+        "Expressions are not read until you say whether participants are at work or school in the "
+        "EU: run `meetbot init`, or set eu_work_or_school to true or false in %s.",
+        file,
+    )
+
+
+def note_unanswered_eu_question(settings: Settings) -> None:
+    """One line, however many meetings or pictures follow."""
+    if settings.awaits_eu_answer:
+        _say_how_to_answer(home() / FILE_NAME)
 
 
 def load_plugin_settings(name: str, kind: type[_AnySettings]) -> _AnySettings:

@@ -17,7 +17,7 @@ from meetbot.faces.turns import Turns
 from meetbot.geometry import Box, Image
 from meetbot.individuals.labels import Labels
 from meetbot.people import Person
-from meetbot.settings import Settings
+from meetbot.settings import Settings, note_unanswered_eu_question
 from meetbot.sources.source import region_of
 from meetbot.tiles.avatars import is_avatar
 from meetbot.tiles.crowd import crowd_in
@@ -199,6 +199,8 @@ class Vision:
             batches = (share[start : start + size] for start in range(0, len(share), size))
             return iter([v for batch in batches for v in self._with_cues(list(map(read, batch)))])
 
+        # Not before there is a picture to read, so that bad input still gets just one line.
+        note_unanswered_eu_question(self._settings)
         threads = min(self._threads, len(items))
         done = list(self._pool.map(work, (items[start::threads] for start in range(threads))))
         views = [next(done[number % threads]) for number in range(len(items))]

@@ -45,6 +45,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("MEETBOT_HOME", str(tmp_path / "home"))
     monkeypatch.setattr("meetbot.report.pages.tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr("webbrowser.open", lambda url: False)
+    monkeypatch.setenv("MEETBOT_EU_WORK_OR_SCHOOL", "false")
     # Readings on a fake clock would cost real processor time.
     monkeypatch.setenv("MEETBOT_CPU", "6400")
     return tmp_path / "home"

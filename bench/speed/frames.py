@@ -31,7 +31,7 @@ write_onnx(timm.create_model("resnet50", num_classes=7), feed, ["logits"], {}, s
 
 def _ours(frames: Path) -> Floats:
     results, pictures = [], np.load(frames)
-    with Vision(Settings()) as vision:
+    with Vision(Settings(signals="expression")) as vision:
         for t, frame in zip(range(READINGS), itertools.cycle(pictures)):
             started = time.perf_counter()
             views = vision.see(frame, float(t))

@@ -56,7 +56,7 @@ def _moved_by_turns(frames: list[Any]) -> str:
     """Faces take turns at the expression model only when live."""
     indexes = []
     for live in (False, True):
-        with Vision(Settings(), live=live) as vision:
+        with Vision(Settings(signals="expression"), live=live) as vision:
             room, seen = Room(), (vision.see(frame, t) for t, frame in enumerate(frames))
             readings = [room.read(t, [v.sighting for v in views]) for t, views in enumerate(seen)]
         indexes.append([reading.index for reading in readings])

@@ -141,7 +141,13 @@ def demo(
     from meetbot.settings import Settings
 
     bot = Bot(terminal=say, signals=signals)
-    # Whatever suits the user's own gallery would not suit this one.
-    bot.settings = Settings.model_construct(signals=bot.settings.signals, every=2.0)
+    # Whatever suits the user's own gallery would not suit this one, but the store is theirs.
+    own = bot.settings
+    bot.settings = Settings.model_construct(
+        signals="expression" if own.awaits_eu_answer else own.signals,  # drawings have no emotions
+        every=2.0,
+        database=own.database,
+        keep_days=own.keep_days,
+    )
     say("Six minutes of a simulated call, with drawn people. Five of them drift off at 3:20.")
     return _read_each(bot, [DemoCall()], as_json, open_page)

@@ -1,5 +1,6 @@
 """Opening the database, and bringing it up to date."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -15,6 +16,8 @@ from meetbot.store import schema
 FILE_NAME = "meetbot.db"
 WAIT_FOR_OTHERS = 30
 SCHEMA_LOCK = 0x6D656574
+_KEPT = "What was saved before is kept."
+_POSTGRESQL_REMEDY = f"{_KEPT} Check the database setting and the server."
 
 
 def in_utc(moment: datetime) -> datetime:
@@ -25,6 +28,20 @@ def in_utc(moment: datetime) -> datetime:
 def _configure(connection: Any, _: object) -> None:
     connection.execute("PRAGMA secure_delete = ON")
     connection.execute("PRAGMA foreign_keys = ON")
+
+
+def _sqlite_remedy(error: BaseException | None) -> str:
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:  # the higher bits only add detail
+        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+            return f"{_KEPT} Free some disk space, or set MEETBOT_HOME to another folder."
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            return f"{_KEPT} Close the other program that has it open."
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+            return f"{_KEPT} Make it and its folder writable, or set MEETBOT_HOME to another."
+        case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+            return "The file is damaged. Restore it from a backup, or move it away to start afresh."
+        case _:
+            return f"{_KEPT} If another program has changed it, restore it from a backup."
 
 
 def _postgresql(url: str) -> sa.Engine:
@@ -96,14 +113,8 @@ class Database:
                 yield connection
         except sa.exc.DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
-            remedy = (
-                "Free some disk space, or set MEETBOT_HOME to another folder."
-                if self.path
-                else "Check the database setting and the server."
-            )
-            raise MeetbotError(
-                f"{self._name} cannot be used: {cause}. What was saved before is kept. {remedy}"
-            ) from None
+            remedy = _sqlite_remedy(error.orig) if self.path else _POSTGRESQL_REMEDY
+            raise MeetbotError(f"{self._name} cannot be used: {cause}. {remedy}") from None
 
     def compact(self) -> None:
         """Rewrite the files that can hold a name, so that nothing deleted lingers in them."""
