@@ -74,7 +74,7 @@ class Bot:
         self.channels: list[Channel] = []
         self.routes: dict[str, Route] = {}
         self.frontends: dict[str, Frontend] = {}
-        self._terminal, self._events, self._commands = terminal, Events(), Commands()
+        self._terminal, self._events, self.commands = terminal, Events(), Commands()
         self._runs: set[Run] = set()
         for plugin in entry_points(group=PLUGIN_GROUP):
             try:
@@ -98,7 +98,7 @@ class Bot:
         """Register a coroutine as !name, for hosts alone unless `anyone` is true."""
 
         def register(command: Command) -> Command:
-            self._commands.add(command, name, anyone)
+            self.commands.add(command, name, anyone)
             return command
 
         return register
@@ -169,7 +169,7 @@ class Bot:
             else:
                 delivery = Delivery(self.channels, self._terminal)
             meeting.facts["read_labels"] = source.needs_labels(self.settings)
-            run = Run(meeting, source, self.settings, self._events, self._commands, delivery, store)
+            run = Run(meeting, source, self.settings, self._events, self.commands, delivery, store)
             self._runs.add(run)
             try:
                 async with (

@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -108,14 +109,21 @@ async def leave(context: Context) -> None:
         context.controls.order(leaving=True)
 
 
+BUILT_IN = (status, snooze, task, pause, resume, leave)
+
+
+def command_name(typed: str) -> str:
+    return typed.casefold().removeprefix("!").replace("-", "")
+
+
 class Commands:
     def __init__(self) -> None:
         self._commands: dict[str, tuple[Command, bool]] = {}
-        for command in (status, snooze, task, pause, resume, leave):
+        for command in BUILT_IN:
             self.add(command)
 
     def add(self, command: Command, name: str | None = None, anyone: bool = False) -> None:
-        name = (name or command.__name__).casefold().replace("-", "")
+        name = command_name(name or command.__name__)
         # Programs could have a !task of their own before there was a built-in one.
         is_taken = name in self._commands and self._commands[name][0] is not task
         if is_taken or name in CONSENT_COMMANDS:
@@ -126,6 +134,16 @@ class Commands:
 
     def allows(self, name: str, from_host: bool) -> bool:
         return name in self._commands and (from_host or self._commands[name][1])
+
+    @property
+    def added(self) -> list[str]:
+        """The names of those that plugins and programs have added."""
+        return [name for name, (command, _) in self._commands.items() if command not in BUILT_IN]
+
+    def unprefixed(self, text: str) -> str:
+        """For where commands are given without their "!"."""
+        names = "|".join(map(re.escape, self._commands))
+        return re.sub(rf"\B!(?=(?:{names})\b)", "", text)
 
     @property
     def listed(self) -> str:

@@ -44,8 +44,8 @@ def _app(settings: SlackSettings, desk: Desk, installer: SlackChannel) -> AsyncA
         host = Host(f"slack:{user}", body.get("user_name") or user)
         if not desk.allows(host):
             await ack(NOT_ALLOWED.format(user))
-        elif requests.asks_for_help(text):
-            await ack(blocks=plain_blocks(requests.HELP))
+        elif requests.asks_for_help(desk, text):
+            await ack(blocks=plain_blocks(requests.help_text(desk)))
         else:
             await ack("The answer comes by direct message.")
             await answer(user, partial(requests.obey, desk, host, text))

@@ -5,6 +5,7 @@ import re
 
 from meetbot import Host, MeetbotError
 from meetbot.channels.delivery import Delivery
+from meetbot.commands import command_name
 from meetbot.report.coverage import percent
 from meetbot.service.desk import Desk
 from meetbot.text import clock, counted, printable
@@ -19,7 +20,7 @@ HELP = """/meetbot join LINK: send me to a Zoom or Google Meet call
 /meetbot forget ID: erase one for good
 /meetbot dashboard: your own link to the live view
 With several meetings running, put an ID last to choose one."""
-_IN_A_MEETING = ("status", "snooze", "task", "pause", "resume", "leave")
+_OWN = ("join", "report", "list", "forget", "dashboard")
 _TAKE_MINUTES = ("snooze", "task")
 _ID = re.compile(r"[0-9a-f]{8}", re.IGNORECASE)
 MOST_LISTED = 15
@@ -27,11 +28,17 @@ MOST_LISTED = 15
 
 def _split(text: str) -> tuple[str, str]:
     name, rest, *_ = [*text.split(maxsplit=1), "", ""]
-    return name.casefold(), rest.strip()
+    return command_name(name), rest.strip()
 
 
-def asks_for_help(text: str) -> bool:
-    return _split(text)[0] not in (*_IN_A_MEETING, "join", "report", "list", "forget", "dashboard")
+def asks_for_help(desk: Desk, text: str) -> bool:
+    name = _split(text)[0]
+    return name not in _OWN and not desk.commands.allows(name, from_host=True)
+
+
+def help_text(desk: Desk) -> str:
+    added = desk.commands.added
+    return f"{HELP}\nFrom plugins: /meetbot {', '.join(added)}" if added else HELP
 
 
 def _listing(desk: Desk, host: Host) -> str:
@@ -68,7 +75,8 @@ async def obey(desk: Desk, host: Host, text: str, delivery: Delivery) -> str | N
         return f"This link is yours alone, for 30 days.{where} {link}"
     words = rest.split()
     meeting_id = words.pop() if words and _ID.fullmatch(words[-1]) else None
-    if words and name not in _TAKE_MINUTES:  # or a mistyped ID would make it leave every meeting
+    takes_words = name in _TAKE_MINUTES or name in desk.commands.added
+    if words and not takes_words:  # or a mistyped ID would make it leave every meeting
         raise MeetbotError("That is not a meeting's ID. /meetbot list has the IDs.")
     return await desk.command(host, name, " ".join(words), meeting_id)
 

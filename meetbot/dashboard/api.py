@@ -78,8 +78,13 @@ class Api:
 
     async def live(self, request: web.Request) -> web.Response:
         found = await asyncio.to_thread(self._desk.live, request[HOST])
-        can_invite = self._desk.takes_invitations
-        return web.json_response({"can_invite": can_invite, "live": list(map(_live_data, found))})
+        return web.json_response(
+            {
+                "can_invite": self._desk.takes_invitations,
+                "added_commands": self._desk.commands.added,
+                "live": list(map(_live_data, found)),
+            }
+        )
 
     async def invite(self, request: web.Request) -> web.Response:
         state = await self._desk.invite(request[HOST], await _field(request, "invitation", str))

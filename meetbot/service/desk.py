@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import sqlalchemy as sa
 
 from meetbot.calls.invitation import Invitation
-from meetbot.commands import Commands, Context, Controls
+from meetbot.commands import Context, Controls, command_name
 from meetbot.errors import MeetbotError
 from meetbot.meeting import Meeting
 from meetbot.report.report import Report
@@ -52,7 +52,7 @@ def _owned(table: sa.Table, host: Host, wanted: str | None = None) -> list[sa.Co
 class Desk:
     def __init__(self, bot: "Bot", store: Store, runner: Runner | None) -> None:
         self._bot, self._store, self._runner = bot, store, runner
-        self._jobs, self._commands = Jobs(store), Commands()
+        self._jobs, self.commands = Jobs(store), bot.commands
         self._admitting, self._ordering = asyncio.Lock(), asyncio.Lock()
         self.dashboard_link: Callable[[Host], str] | None = None
 
@@ -120,26 +120,25 @@ class Desk:
 
     async def command(self, host: Host, name: str, words: str, meeting_id: str | None) -> str:
         """Give one of the hosts' commands, to one meeting or else to all that they have running."""
-        if not self._commands.allows(name, from_host=True):
-            raise MeetbotError(f"The commands are {self._commands.listed.replace('!', '')}.")
+        name, commands = command_name(name), self.commands
+        if not commands.allows(name, from_host=True):
+            raise MeetbotError(f"The commands are {commands.unprefixed(commands.listed)}.")
         replies: list[str] = []
 
         async def reply(text: str) -> None:
-            replies.append(f"{state.title}: {text.replace('!', '')}")
+            replies.append(f"{state.title}: {commands.unprefixed(text)}")
 
         async with self._ordering:
-            for state, meeting, recent in await asyncio.to_thread(self.live, host, meeting_id):
-                if state.is_running:
-                    controls = Controls(state.orders, recent[-1] if recent else None)
-                    unbegun = Meeting.read_with(self._bot.settings, state.title, live=True)
-                    await self._commands.obey(
-                        name, Context(meeting or unbegun, words, True, reply, controls)
-                    )
-                    if controls.orders != state.orders:
-                        await asyncio.to_thread(self._jobs.change, state.id, orders=controls.orders)
-        if not replies:
-            raise NotFound("You have no such meeting running.")
-        return "\n".join(replies)
+            found = await asyncio.to_thread(self.live, host, meeting_id)
+            if not (running := [live for live in found if live.state.is_running]):
+                raise NotFound("You have no such meeting running.")
+            for state, meeting, recent in running:
+                controls = Controls(state.orders, recent[-1] if recent else None)
+                unbegun = Meeting.read_with(self._bot.settings, state.title, live=True)
+                await commands.obey(name, Context(meeting or unbegun, words, True, reply, controls))
+                if controls.orders != state.orders:
+                    await asyncio.to_thread(self._jobs.change, state.id, orders=controls.orders)
+        return "\n".join(replies) or f"{name} gave no answer."
 
     def past(self, host: Host) -> list[Overview]:
         stored = self._store.meetings(*_owned(schema.meetings, host), limit=MOST_LISTED)

@@ -63,6 +63,11 @@ def test_from_join_to_nudge_snooze_and_report_while_a_second_user_gets_nothing(
     slack.press(first, nudge, "Snooze")
     until(lambda: any("No nudges for 15 min" in line for line in slack.told(first)))
     service.ask(first, "status", "Index .* snoozed until")
+    service.ask(first, f"Agenda two proofs {meeting_id}", "Noted! two proofs$")
+    asked = call_api(
+        service.site, own, f"live/{meeting_id}/commands", "POST", {"command": "agenda"}
+    )
+    assert asked == (200, {"answer": "Zoom 84512345678: Noted! "})
     service.ask(first, "leave", "Leaving")
     chart, page = until(lambda: len(slack.files) == 2 and slack.files)
     assert {chart["channel_id"], page["channel_id"]} == {"D0SECOND"}

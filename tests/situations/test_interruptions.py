@@ -36,7 +36,7 @@ def gallery(rng, seconds, *spells):
 def with_hole(path, frames, start, length):
     with av.open(path, "w") as container:
         stream = container.add_stream("libx264", 1, {"preset": "superfast", "bf": "0"})
-        stream.height, stream.width = frames[0].shape[:2]
+        stream.cctx.height, stream.cctx.width = frames[0].shape[:2]
         for number, image in enumerate(frames):
             frame, t = av.VideoFrame.from_ndarray(image, "bgr24"), number * STEP
             frame.pts, frame.time_base = t + length * (t >= start), Fraction(1)
@@ -133,7 +133,7 @@ def test_a_call_says_who_shares_and_how_many_there_are(rng):
 
 
 WATCH = """
-import itertools, numpy, meetbot.cli, meetbot.sources.screen
+import itertools, numpy, signal, meetbot.cli, meetbot.sources.screen
 from meetbot.sources.source import Frame
 
 def frames(self, every, region, stop):
@@ -143,6 +143,7 @@ def frames(self, every, region, stop):
             return
 
 meetbot.sources.screen.Screen.frames = frames
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # in case the tests run under nohup
 meetbot.cli.main()
 """
 

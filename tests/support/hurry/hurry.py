@@ -1,4 +1,4 @@
-"""A plugin that speeds a call's clock up inside a job's process, and logs each reading."""
+"""A plugin that speeds up a call's clock in a job's process and logs readings. It has a command."""
 
 import itertools
 import os
@@ -19,6 +19,10 @@ def setup(bot):
 
     meetbot.run.Event = Hurried
     meetbot.calls.visit.monotonic = lambda: waited[0] + 1e-6 * next(ticks)
+
+    @bot.command()
+    async def agenda(context):
+        await context.reply(f"Noted! {context.words}")
 
     @bot.event
     async def on_reading(meeting, reading):
