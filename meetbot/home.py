@@ -14,6 +14,11 @@ def home() -> Path:
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("meetbot", False)
 
 
+def below_user_folder(path: str) -> str:
+    """A path without the user's own folder, whose name is no participant's secret."""
+    return path.removeprefix(os.path.expanduser("~") + os.sep)  # noqa: PTH111  # never raises
+
+
 def has_desktop() -> bool:
     return sys.platform != "linux" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY")))
 

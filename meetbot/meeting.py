@@ -58,7 +58,7 @@ class Meeting:
     files: Files = field(default_factory=lambda: Files())
     facts: Facts = field(default_factory=lambda: Facts())
     left_out: list[str] = field(default_factory=list)
-    """Salted hashes of the names of those whose words are never quoted."""
+    """Salted hashes that say who is left out. `individuals.marks` makes and reads them."""
     talk: list[Talker] = field(default_factory=list)
     """How long each voice spoke, the longest first, with no names."""
     presenter: list[float] | None = None

@@ -5,6 +5,17 @@ from typing import NamedTuple
 
 from meetbot.geometry import Image
 
+CHOICES = ("optout", "optin")
+
+
+def command_in(text: str) -> str | None:
+    """The word after the "!" that opens a line such as "!Opt-Out please", in lower case."""
+    words = unicodedata.normalize("NFKC", text).casefold().split()
+    if not (words and words[0].startswith("!")):
+        return None
+    word, after = words[0][1:].rstrip(".,!").replace("-", ""), "".join(words[1:2]).rstrip(".,!")
+    return word + after if word + after in CHOICES else word  # as in "!opt out"
+
 
 def plain_name(name: str) -> str:
     """A name as it is compared, whatever its case, spacing or Unicode form."""
@@ -42,6 +53,4 @@ class ChatLine(NamedTuple):
 
     @property
     def command(self) -> str | None:
-        """The word after the "!" that opens a line such as "!Opt-Out please", in lower case."""
-        words = self.text.casefold().split()
-        return words[0][1:].rstrip(".,!").replace("-", "") if words and words[0][0] == "!" else None
+        return command_in(self.text)

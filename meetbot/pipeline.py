@@ -45,7 +45,8 @@ class _Reader:
     def __init__(self, source: Source, settings: Settings, vision: Vision | None) -> None:
         self._source, self._per_person, self._vision = source, settings.per_person, vision
         self._room, self._participation = Room(settings.index), Participation(source.hears_speakers)
-        self._register, self._holes = Register(), HoleFinder(settings.every)
+        self._register = Register(from_labels=not source.gives_names)
+        self._holes = HoleFinder(settings.every)
         self._class_size, self._skipped = settings.class_size, () if source.live else settings.skip
         self._presenter, self._presenter_readings = np.zeros(len(EXPRESSIONS)), 0
 

@@ -74,6 +74,7 @@ class Run:
             log.warning("%s", error)
         finally:
             if (self.controls.latest or meeting.taken_over) and not self._abandoned:
+                self._follow_the_roll()
                 self._recorder.save()
         if self._abandoned:
             raise Abandoned(f"Meeting {meeting.id} has been erased, or taken over.")
@@ -142,6 +143,7 @@ class Run:
                 meeting.started = datetime.now(UTC)
             await self._events.emit("on_start", meeting)
         self._recorder.add(step)
+        self._follow_the_roll()
         await self._events.emit("on_reading", meeting, reading)
         for line in step.chat:
             if line.command and isinstance(self._source, Visit):
@@ -164,6 +166,10 @@ class Run:
         elif reading.t - self._gallery_at >= GIVE_UP_WITHOUT_GALLERY and not self.stop.is_set():
             log.warning("No gallery has been in view for 30 minutes, so meetbot has stopped.")
             self.stop.set()
+
+    def _follow_the_roll(self) -> None:
+        if isinstance(self._source, Visit):
+            self._recorder.follow(self._source.roll)
 
     def _start(self, work: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(work)

@@ -11,6 +11,7 @@ from meetbot.calls.outbox import Outbox
 from meetbot.calls.rotation import Rotation
 from meetbot.clock import monotonic
 from meetbot.consent.gate import Gate
+from meetbot.consent.roll import Roll
 from meetbot.errors import MeetbotError
 from meetbot.geometry import Box
 from meetbot.individuals.readings import SPAN
@@ -46,6 +47,10 @@ class Visit(Source):
         self._taken_over: Meeting | None = None
         self._candidates: list[str] = []
         self._progress = ""
+
+    @property
+    def roll(self) -> Roll:
+        return self._gate.roll
 
     def describe(self, meeting: Meeting) -> None:
         self._gate.count_notices_in(meeting.facts)

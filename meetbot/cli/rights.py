@@ -1,14 +1,17 @@
 """`meetbot export` and `meetbot forget`: seeing and erasing what is stored."""
 
-import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from meetbot.cli.terminal import show
 from meetbot.errors import MeetbotError
-from meetbot.text import counted
+from meetbot.home import write_private
+from meetbot.text import counted, listed
+
+if TYPE_CHECKING:
+    from meetbot.store.rights import Erasure
 
 Person = Annotated[
     str | None, typer.Option(metavar="NAME", help="One person, in every meeting or only in ID.")
@@ -33,10 +36,28 @@ def export(
             meetings = [store.meeting(meeting_id)] if meeting_id else store.meetings()
             text = export_person(store, person, meetings)
     if output:
-        with open(output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            file.write(text.encode())
+        write_private(output, text.encode())
     else:
         typer.echo(text.encode(), nl=False)
+
+
+def _account(person: str, done: "Erasure", meetings: int) -> list[str]:
+    counts = {"title": done.titles, "path": done.paths}
+    erased = ["their scores"] if done.scored_in else []
+    erased += [counted(number, noun) for noun, number in counts.items() if number]
+    lines = [
+        f"{person} had scores in {counted(done.scored_in, 'meeting')}, and was in the transcript "
+        f"or chat of {done.quoted_in or 'none'}.",
+        f"Erased {listed(erased)}." if erased else "Nothing was stored under that name.",
+    ]
+    if meetings:
+        lines.append(f"The reports of {counted(meetings, 'meeting')} will not quote or name them.")
+    if done.others:
+        lines.append(
+            f"Kept, as they may be somebody else: {listed(sorted(done.others))}. "
+            "To erase one, give --person that name."
+        )
+    return lines
 
 
 def forget(
@@ -55,8 +76,8 @@ def forget(
     with Store() as store:
         meetings = [store.meeting(meeting_id)] if chosen else store.meetings()
         if person is not None:
-            touched = counted(forget_person(store, person, meetings), "meeting")
-            show(f"{person} had scores in {touched}. Nothing is stored under that name now.")
+            for line in _account(person, forget_person(store, person, meetings), len(meetings)):
+                show(line)
         else:
             where = [schema.meetings.c.id == meetings[0].id] if chosen else []
             show(f"Erased {counted(store.forget(*where), 'meeting')}.")

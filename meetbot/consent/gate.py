@@ -7,13 +7,13 @@ from meetbot.calls.call import Call, Connection, Snapshot
 from meetbot.consent.announcer import Announcer, failure
 from meetbot.consent.notice import notice
 from meetbot.consent.optouts import OptOuts
+from meetbot.consent.roll import Roll
 from meetbot.individuals.names import fits, is_same
 from meetbot.meeting import Facts
-from meetbot.people import ChatLine, Person, plain_name
+from meetbot.people import CHOICES, ChatLine, Person, plain_name
 from meetbot.room.reading import Gap
 from meetbot.settings import Settings
 
-COMMANDS = ("optout", "optin")
 OUT = "Opt-out noted. Nothing of yours is measured, and what was measured is erased."
 OUT_FOR_ALL = (
     "Opt-out noted. I cannot tell which tile is yours, so I have stopped reading all video. "
@@ -32,6 +32,7 @@ class Gate:
         self._call, self._optouts, self._settings = call, optouts, settings
         self._announcer = Announcer(notice(settings, True, call.names, inviter), call.private_chat)
         self._me = settings.me if isinstance(settings.me, str) else None
+        self.roll = Roll()
 
     @property
     def gap(self) -> Gap | None:
@@ -55,8 +56,12 @@ class Gate:
         replies = {
             (self._obey(line, snapshot.people), line.sender.id if self._call.private_chat else None)
             for line in snapshot.chat
-            if line.command in COMMANDS
+            if line.command in CHOICES
         }
+        for person in (*snapshot.people, *(line.sender for line in snapshot.chat)):
+            self.roll = self.roll.with_name(person.name)
+            if self._optouts.covers(person):
+                self.roll = self.roll.with_opt_out(person)
         for text, to in sorted(replies, key=str)[:MOST_REPLIES]:
             failure(partial(connection.whisper, text, to) if to else partial(connection.say, text))
         self._announcer.tell_newcomers(snapshot, connection, t)
@@ -65,7 +70,7 @@ class Gate:
             chat=[
                 line._replace(sender=line.sender._replace(ignored=self._is_out(line.sender)))
                 for line in snapshot.chat
-                if line.command not in COMMANDS
+                if line.command not in CHOICES
             ],
             gallery=None if self.gap else snapshot.gallery,
             gap=self.gap or snapshot.gap,
@@ -79,6 +84,7 @@ class Gate:
             return AMBIGUOUS
         for person in namesakes or [sender]:
             self._optouts.choose(person, out)
+            self.roll = self.roll.with_opt_out(person) if out else self.roll.with_opt_in(person)
         if not out:
             return IN
         return OUT_FOR_ALL if self.gap is Gap.OPTED_OUT else OUT

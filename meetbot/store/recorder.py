@@ -4,7 +4,10 @@ import logging
 import time
 from datetime import timedelta
 
+from meetbot.consent.roll import Roll
 from meetbot.errors import MeetbotError
+from meetbot.individuals.hiding import NameHider
+from meetbot.individuals.marks import Marks, hide, leave_out, set_opted_out
 from meetbot.individuals.readings import Spans
 from meetbot.meeting import Meeting
 from meetbot.pipeline import Step
@@ -29,6 +32,7 @@ class Recorder:
         self._people, self._to_erase = Spans(), set[str]()
         self._due_at, self._is_stored, self._warned = 0.0, meeting.taken_over, False
         self._earlier_talk = meeting.talk if meeting.live else []
+        self._roll, self._newly_out = Roll(), set[str]()
 
     def add(self, step: Step) -> None:
         meeting = self._meeting
@@ -40,6 +44,16 @@ class Recorder:
             self._people.erase(step.erased)
         self._people.add(step.reading.t, step.people)
         self._to_erase |= step.erased
+
+    def follow(self, roll: Roll) -> None:
+        """Note who has opted out or in, and which words of the title have proved to be names."""
+        meeting, before, self._roll = self._meeting, self._roll, roll
+        if roll.opt_outs != before.opt_outs:
+            set_opted_out(meeting, roll.opted_out, before.opted_out)
+            self._newly_out |= roll.opted_out - before.opted_out
+            self._due_at = 0.0
+        if roll.names is not before.names and not meeting.per_person:
+            hide(meeting, NameHider(roll.names - before.names).names_in(meeting.title))
 
     def save_if_due(self) -> None:
         if self._to_erase or time.monotonic() >= self._due_at:
@@ -64,12 +78,17 @@ class Recorder:
 
     def _erase(self) -> None:
         """An opt-out reaches back past a restart of the bot, which began a new meeting."""
-        if self._to_erase:
-            stored = schema.meetings.c
-            recent = stored.started >= self._meeting.started - SAME_CALL
-            same_call = self._store.meetings(recent, stored.title == self._meeting.title)
-            erase_rows(self._store, self._to_erase, same_call)
-            self._to_erase.clear()
+        if not (self._to_erase or self._newly_out):
+            return
+        stored = schema.meetings.c
+        recent = stored.started >= self._meeting.started - SAME_CALL
+        same_call = self._store.meetings(recent, stored.title == self._meeting.title)
+        erase_rows(self._store, self._to_erase, same_call)
+        for earlier in same_call:
+            if self._newly_out and earlier.id != self._meeting.id:
+                leave_out(earlier, self._newly_out)
+                self._store.save_marks(earlier)
+        self._to_erase, self._newly_out = set(), set()
 
     def report(self) -> Report:
         """Whole even if the last readings could not be saved."""
@@ -78,4 +97,6 @@ class Recorder:
             meeting.ratings = stored.ratings
         readings = store.readings(meeting) + self._readings
         people = {(row.name, row.t): row for row in store.people(meeting) + self._people.rows}
-        return Report(meeting, readings, list(people.values()), store.keep_days)
+        marks = Marks(meeting)
+        rows = [row for row in people.values() if not marks.cover_rows(row.name)]
+        return Report(meeting, readings, rows, store.keep_days)

@@ -1,37 +1,48 @@
 """Seeing and erasing what is stored about a meeting or a person."""
 
 import json
-import re
 from collections.abc import Collection, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
+from itertools import filterfalse
 from typing import Any
 
 import sqlalchemy as sa
 
-from meetbot.errors import MeetbotError
-from meetbot.individuals.names import fits, is_same, mark, words_of
+from meetbot.home import below_user_folder
+from meetbot.individuals.finding import is_named_in, names_meant
+from meetbot.individuals.marks import Marks, erase_text, leave_out
+from meetbot.individuals.names import fits, is_misread, may_fit, namesake_number, words_of
 from meetbot.meeting import Meeting
 from meetbot.report.pages import remove_pages
-from meetbot.store.schema import people
+from meetbot.store.marked import ERASED_TITLE
+from meetbot.store.schema import jobs, people
 from meetbot.store.store import Store
+from meetbot.words.files import read_files
+from meetbot.words.words import Words
 
-ERASED_TITLE = "Title erased"
-_NAMESAKE = re.compile(r"\(\d+\)$")
+
+@dataclass
+class Erasure:
+    """What forgetting a person did."""
+
+    scored_in: int = 0
+    """In how many meetings they had rows."""
+    quoted_in: int = 0
+    """In how many a transcript or chat names them."""
+    titles: int = 0
+    paths: int = 0
+    others: set[str] = field(default_factory=set)
+    """Stored names that are like theirs, and were kept."""
 
 
-def _stored_names(store: Store, given: str, meetings: Sequence[Meeting]) -> set[str]:
-    """Every way in which one person's name is stored. A name that fits two people is refused."""
-    if not words_of(given):
-        raise MeetbotError("That name is empty. Give --person the name as the report shows it.")
-    ids = {meeting.id for meeting in meetings}
+def _stored_names(store: Store, meetings: Sequence[Meeting]) -> dict[str, set[str]]:
+    """By meeting, the names that have rows."""
+    names = {meeting.id: set[str]() for meeting in meetings}
     with store.transaction() as connection:
-        stored = connection.execute(sa.select(people.c.meeting, people.c.name).distinct())
-        fitting = {name for meeting, name in stored if meeting in ids and fits(given, name)}
-    if exact := {name for name in fitting if is_same(given, name)}:
-        return exact
-    if len({tuple(sorted(words_of(name))) for name in fitting}) > 1:
-        raise MeetbotError(f"{given} may be {' or '.join(sorted(fitting))}. Give the whole name.")
-    return fitting
+        for row in connection.execute(sa.select(people.c.meeting, people.c.name).distinct()):
+            if row.meeting in names:
+                names[row.meeting].add(row.name)
+    return names
 
 
 def _without_blanks(values: dict[str, Any]) -> dict[str, Any]:
@@ -57,8 +68,7 @@ def export_meeting(store: Store, meeting: Meeting) -> str:
 
 def export_person(store: Store, given: str, meetings: Sequence[Meeting]) -> str:
     """One person's rows, and nobody else's, as JSON."""
-    stored, found = _stored_names(store, given, meetings), []
-    names = {name for name in stored if _NAMESAKE.findall(name) == _NAMESAKE.findall(given)}
+    names, found = names_meant(given, set().union(*_stored_names(store, meetings).values())), []
     for meeting in meetings:
         if rows := [_without_blanks(r._asdict()) for r in store.people(meeting) if r.name in names]:
             found.append(
@@ -67,34 +77,72 @@ def export_person(store: Store, given: str, meetings: Sequence[Meeting]) -> str:
     return _as_text({"person": given, "meetings": found})
 
 
-def erase_rows(store: Store, names: Collection[str], meetings: Sequence[Meeting]) -> int:
-    """Say from how many meetings."""
-    touched = 0
+def erase_rows(store: Store, names: Collection[str], meetings: Sequence[Meeting]) -> None:
     with store.transaction() as connection:
         for meeting in meetings:
             theirs = people.delete().where(people.c.meeting == meeting.id, people.c.name.in_(names))
             if connection.execute(theirs).rowcount:
                 remove_pages(meeting.id)
-                touched += 1
-    return touched
 
 
-def forget_person(store: Store, given: str, meetings: Sequence[Meeting]) -> int:
+def _misread_as(given: str, stored: set[str]) -> set[str]:
+    """The one name, if any, that a tile's label may have turned theirs into."""
+    alike = {name for name in stored if namesake_number(name) == namesake_number(given)}
+    misread = {name for name in alike if is_misread(given, name)}
+    return misread if len(misread) == 1 else set()
+
+
+def _forget_in(meeting: Meeting, known_as: set[str], had_rows: bool, done: Erasure) -> None:
+    """Mark them, and each title or path with their name."""
+    speakers = read_files(meeting).names
+    is_quoted = any(fits(name, speaker) for name in known_as for speaker in speakers)
+    was_there = had_rows or is_quoted
+    leave_out(meeting, known_as, maybe_present=was_there)
+    if is_quoted and not meeting.live and (words := Words.of(meeting)).spoken:
+        meeting.talk = words.talk
+
+    def is_theirs(label: str) -> bool:
+        # Elsewhere, a first name alone is more likely somebody else's.
+        return any(
+            is_named_in(label, name, False)
+            or is_named_in(below_user_folder(label), name, was_there)
+            for name in known_as
+        )
+
+    titles = list(filter(is_theirs, [meeting.title]))
+    paths = [path for path in meeting.files.values() if isinstance(path, str) and is_theirs(path)]
+    for text in (*titles, *paths):
+        erase_text(meeting, text)
+    done.scored_in += had_rows
+    done.quoted_in += is_quoted
+    done.titles += len(titles)
+    done.paths += len(paths)
+
+
+def _forget_in_jobs(store: Store, known_as: set[str], ids: Collection[str]) -> None:
+    """A job's last warning may name somebody, even if the job never became a meeting."""
+    with store.transaction() as connection:
+        for job in connection.execute(jobs.select()).all():
+            for column, blank in (("title", ERASED_TITLE), ("progress", "")):
+                if any(is_named_in(job._mapping[column], name, job.id in ids) for name in known_as):
+                    connection.execute(jobs.update().filter_by(id=job.id).values({column: blank}))
+
+
+def forget_person(store: Store, given: str, meetings: Sequence[Meeting]) -> Erasure:
     """Erase their rows, and any title or path with their name. Their words are quoted no more."""
-    names = _stored_names(store, given, meetings)
-    touched = erase_rows(store, names, meetings)
-    known_as = names or {given}
+    stored, done = _stored_names(store, meetings), Erasure()
+    names = names_meant(given, set().union(*stored.values()))
+    # A first name stands for the whole name that it was found in.
+    whole = {name for name in names if words_of(given)[0] in words_of(name)}
+    known_as = whole if whole and len(words_of(given)) == 1 else {given}
     for meeting in meetings:
-        files: dict[str, Any] = dict(meeting.files)
-        named = [key for key, path in files.items() if any(fits(n, str(path)) for n in known_as)]
-        in_title = any(fits(name, meeting.title) for name in known_as)
-        if in_title or files.keys() & {"transcript", "chat"} or named:
-            meeting.title = ERASED_TITLE if in_title else meeting.title
-            for key in named:
-                del meeting.files[key]  # type: ignore[misc]
-            for name in known_as:
-                mark(meeting, name)
-            store.save(meeting, is_stored=True)
-            remove_pages(meeting.id)
+        theirs = names & stored[meeting.id]
+        if not theirs and meeting.facts.get("read_labels"):
+            theirs = _misread_as(given, stored[meeting.id])
+        done.others |= {name for name in stored[meeting.id] - theirs if may_fit(given, name)}
+        _forget_in(meeting, known_as, bool(theirs), done)
+        leave_out(meeting, set(filterfalse(Marks(meeting).cover_rows, theirs)))
+        store.save_marks(meeting)
+    _forget_in_jobs(store, known_as, stored)
     store.compact()
-    return touched
+    return done

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from meetbot.errors import MeetbotError
+from meetbot.individuals.marks import Marks
 from meetbot.individuals.readings import PersonReading
 from meetbot.meeting import STOPPED_EARLY, UNFINISHED, Meeting
 from meetbot.nudges.nudge import Nudge
@@ -17,6 +18,7 @@ from meetbot.room.talk import Talker
 from meetbot.settings import Settings, load_settings
 from meetbot.store import schema
 from meetbot.store.database import Database, in_utc
+from meetbot.store.marked import erase_marked, locked_row, take_up_marks, without_erased
 
 LONGEST_CALL = timedelta(hours=24)  # for opt-outs from a call whose end the bot did not see
 
@@ -79,18 +81,23 @@ class Store(Database):
     ) -> None:
         """Bring the stored meeting up to date, all at once or not at all."""
         meetings, nudges, owner = schema.meetings, schema.nudges, {"meeting": meeting.id}
-        values = {name: getattr(meeting, name) for name in meetings.c.keys()}  # noqa: SIM118
         told = [
             n._asdict() | owner | {"delivery": meeting.deliveries.get(n)} for n in meeting.nudges
         ]
         with self.transaction() as connection:
-            if not connection.execute(meetings.update().filter_by(id=meeting.id), values).rowcount:
-                if is_stored:
-                    raise Forgotten(f"Meeting {meeting.id} has been erased, so meetbot stopped.")
-                connection.execute(meetings.insert(), values)
+            if stored := locked_row(connection, meeting.id):
+                take_up_marks(meeting, stored)
+                if meeting.left_out != stored.left_out:
+                    erase_marked(connection, meeting)
+            elif is_stored:
+                raise Forgotten(f"Meeting {meeting.id} has been erased, so meetbot stopped.")
+            marks = Marks(meeting)
+            values = {name: getattr(meeting, name) for name in meetings.c.keys()}  # noqa: SIM118
+            write = meetings.update().filter_by(id=meeting.id) if stored else meetings.insert()
+            connection.execute(write, values | without_erased(marks, meeting.title, meeting.files))
             if told:
                 connection.execute(nudges.delete().filter_by(**owner))
-            people = [reading._asdict() | owner for reading in new_people]
+            people = [r._asdict() | owner for r in new_people if not marks.cover_rows(r.name)]
             if people and is_stored:  # a span that was saved unfinished is replaced
                 same = (column == sa.bindparam(column.name) for column in schema.people.primary_key)
                 connection.execute(schema.people.delete().where(*same), people)
@@ -104,6 +111,19 @@ class Store(Database):
             for reading in revised:
                 same_reading = schema.readings.update().filter_by(**owner, t=reading.t)
                 connection.execute(same_reading.values(**reading.revisable))
+
+    def save_marks(self, meeting: Meeting) -> None:
+        """Store who is left out and erase what was theirs, even while another process reads it."""
+        with self.transaction() as connection:
+            if not (stored := locked_row(connection, meeting.id)):
+                return
+            meeting.left_out = sorted({*meeting.left_out, *stored.left_out})
+            values = without_erased(Marks(meeting), stored.title, stored.files)
+            values |= {"left_out": meeting.left_out} | (
+                {} if meeting.live else {"talk": meeting.talk}
+            )
+            connection.execute(schema.meetings.update().filter_by(id=meeting.id), values)
+            erase_marked(connection, meeting)
 
     def meetings(self, *where: sa.ColumnElement[bool], limit: int | None = None) -> list[Meeting]:
         """The latest to be read comes first."""

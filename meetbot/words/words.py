@@ -1,22 +1,44 @@
 """What was said and typed in a meeting, as a report may use it."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Self
 
-from meetbot.individuals.names import is_marked
+from meetbot.home import below_user_folder
+from meetbot.individuals.hiding import NameHider
+from meetbot.individuals.marks import Marks, leave_out
 from meetbot.meeting import Meeting
-from meetbot.people import plain_name
+from meetbot.people import CHOICES, command_in, plain_name
 from meetbot.room.participation import LONGEST_PAUSE, REAL_TURN
 from meetbot.room.talk import Talker
-from meetbot.words.files import read_files
+from meetbot.words.files import Contents, read_files
 from meetbot.words.transcript import Line
 
-SOMEBODY = "[name]"
-_LATIN = "[A-Za-z\u00c0-\u024f]"  # other scripts may join a name to the next word
+NO_SPEAKERS = "Somebody is left out and the transcript names no speakers, so it is not quoted."
+
+
+def _opted_out(chat: Iterable[Line]) -> list[str]:
+    """Those whose last choice in a chat was `!optout`."""
+    choices = {line.speaker: c for line in chat if (c := command_in(line.text)) in CHOICES}
+    return [name for name, choice in choices.items() if choice == "optout"]
+
+
+def note_opt_outs(meeting: Meeting, contents: Contents) -> None:
+    """Leave out whoever opted out in the chat file, even once that file has gone."""
+    leave_out(meeting, _opted_out(contents.typed))
+
+
+def _silenced(transcript: Iterable[Line], left_out: set[str], from_start: bool) -> list[Line]:
+    """A line with no speaker may carry on from the last one that had."""
+    lines, is_out = [], from_start
+    for line in transcript:
+        is_out = line.speaker in left_out if line.speaker else is_out
+        lines.append(line._replace(speaker="", text="") if is_out else line)
+    return lines
 
 
 @dataclass(frozen=True)
@@ -25,19 +47,33 @@ class Words:
     typed: Sequence[Line] = ()
     hidden_names: frozenset[str] = frozenset()
     problems: list[str] = field(default_factory=list)
+    marks: Marks | None = None
+    """Those who are left out, whose names are hidden even if no file names them."""
+    shows_names: bool = False
+    """Whether any name that is not hidden is meant to be seen, as with `per_person`."""
 
     @classmethod
     def of(cls, meeting: Meeting) -> Self:
         """From the meeting's files, as they are now. Those who are left out lose their words."""
-        transcript, chat, everybody, problems = read_files(meeting)
-        left_out = {name for name in everybody if is_marked(meeting, name)}
-        spoken = [
-            Line(a, b, "", "") if n in left_out else Line(a, b, n, w) for a, b, n, w in transcript
+        contents, meeting = read_files(meeting), copy(meeting)
+        note_opt_outs(meeting, contents)
+        marks = Marks(meeting)
+        left_out = set(filter(marks.cover, contents.names))
+        spoken = _silenced(contents.spoken, left_out, marks.somebody_may_have_spoken)
+        typed = [
+            line
+            for line in contents.typed
+            if line.speaker not in left_out and command_in(line.text) not in CHOICES
         ]
-        typed = [line for line in chat if line.speaker not in left_out]
-        return cls(
-            spoken, typed, frozenset(left_out if meeting.per_person else everybody), problems
-        )
+        problems = list(contents.problems)
+        if (
+            spoken
+            and marks.somebody_may_have_spoken
+            and not any(s.speaker for s in contents.spoken)
+        ):
+            problems.append(NO_SPEAKERS)
+        hidden = frozenset(left_out if meeting.per_person else contents.names)
+        return cls(spoken, typed, hidden, problems, marks, meeting.per_person)
 
     @cached_property
     def talk(self) -> list[Talker]:
@@ -62,14 +98,18 @@ class Words:
         return turns
 
     @cached_property
-    def _names(self) -> re.Pattern[str]:
-        parts = {p for name in self.hidden_names for p in re.findall(r"[^\W\d_]{2,}", name)}
-        # With a capital, so that hiding a Will does not hide every "will".
-        forms = {form for part in parts for form in (part.capitalize(), part.upper())}
-        forms |= {part for part in parts if not part.islower()}
-        one = "|".join(map(re.escape, sorted(forms))) or "(?!)"
-        return re.compile(rf"(?<!{_LATIN})(?:{one})(?:[ -](?:{one}))*(?!{_LATIN})")
+    def _hider(self) -> NameHider:
+        return NameHider(self.hidden_names, self.marks and self.marks.hide, not self.shows_names)
 
     def redact(self, text: str) -> str:
         """The text as it may be quoted."""
-        return self._names.sub(SOMEBODY, text)
+        return self._hider.redact(text)
+
+    def title(self, meeting: Meeting) -> str:
+        """The title as a report may show it."""
+        return self._hider.redact_label(meeting.title)
+
+    def recording(self, meeting: Meeting) -> Path | None:
+        """The recording, unless a link to it would give away a name."""
+        path = meeting.files.get("recording")
+        return Path(path) if path and not self._hider.names_in(below_user_folder(path)) else None
