@@ -24,7 +24,7 @@ from meetbot.consent.gate import Gate
 from meetbot.consent.optouts import OptOuts
 from meetbot.errors import MeetbotError
 from meetbot.events import Events, Handler
-from meetbot.individuals.names import mark
+from meetbot.individuals.marks import leave_out
 from meetbot.meeting import Meeting
 from meetbot.report.report import Report
 from meetbot.run import Run
@@ -145,8 +145,7 @@ class Bot:
                 connection.execute(schema.meetings.delete().where(same))
         meeting = Meeting.read_with(self.settings, source.title, live)
         meeting.id, meeting.owner = origin.id or meeting.id, origin.owner
-        for name in self.settings.exclude:
-            mark(meeting, name)
+        leave_out(meeting, self.settings.exclude)
         return meeting
 
     def _visit(self, call: Call, origin: Origin, store: Store) -> tuple[Source, Delivery]:

@@ -7,9 +7,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from meetbot.consent.gate import COMMANDS as CONSENT_COMMANDS
 from meetbot.errors import MeetbotError
 from meetbot.meeting import Meeting
+from meetbot.people import CHOICES
 from meetbot.room.reading import Reading
 from meetbot.text import clock
 
@@ -126,7 +126,7 @@ class Commands:
         name = command_name(name or command.__name__)
         # Programs could have a !task of their own before there was a built-in one.
         is_taken = name in self._commands and self._commands[name][0] is not task
-        if is_taken or name in CONSENT_COMMANDS:
+        if is_taken or name in CHOICES:
             raise MeetbotError(f"!{name} is a command already. Choose another name.")
         if not inspect.iscoroutinefunction(command):
             raise MeetbotError(f"{name} must be a coroutine. Define it with `async def`.")

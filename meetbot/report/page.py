@@ -36,12 +36,12 @@ def as_html(report: Report, link_video: bool = True) -> str:
         clock=clock, counted=counted, reason=reason, path=_path, percent="{:.0%}".format
     )
     meeting = report.meeting
-    recording, script = meeting.files.get("recording"), (_TEMPLATES / "seek.js").read_text("utf-8")
+    recording, script = report.words.recording(meeting), (_TEMPLATES / "seek.js").read_text("utf-8")
     return templates.get_template("page.html").render(
         report=report,
         meeting=meeting,
         charts=as_svgs(report) if report.has_timeline else {},
-        video=Path(recording).as_uri() if recording and link_video else None,
+        video=recording.as_uri() if recording and link_video else None,
         script=script,
         script_hash="sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -24,7 +24,7 @@ def as_json(report: Report) -> str:
     meeting = report.meeting
     facts = {
         "id": meeting.id,
-        "title": meeting.title,
+        "title": report.words.title(meeting),
         "started": meeting.started.isoformat(timespec="seconds"),
         "held": meeting.when.isoformat(timespec="seconds"),
         "duration": round(meeting.duration, 2),

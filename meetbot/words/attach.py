@@ -8,8 +8,8 @@ from pathlib import Path
 from meetbot.errors import MeetbotError
 from meetbot.meeting import Meeting
 from meetbot.sources.folder import beside, time_in_name
-from meetbot.words.files import KINDS, read_lines
-from meetbot.words.words import Words
+from meetbot.words.files import KINDS, read_files, read_lines
+from meetbot.words.words import Words, note_opt_outs
 
 log = logging.getLogger(__name__)
 
@@ -46,5 +46,6 @@ def attach_words(meeting: Meeting, transcript: _Given, chat: _Given, started: st
             if given:
                 raise
             log.warning("%s It is left out.", error)
+    note_opt_outs(meeting, read_files(meeting))
     if not meeting.live and files.get("transcript") != before:
         meeting.talk = Words.of(meeting).talk or meeting.talk
