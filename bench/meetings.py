@@ -38,7 +38,7 @@ def record(folder: Path, seed: int, longer: int) -> tuple[Path, Scenario]:
 def main(
     meetings: int = 20,
     longer: int = 1,
-    first_seed: int = 1000,
+    first_seed: int = 7000,
     signals: SignalsName = "behaviour",
     keep: Path | None = None,
 ) -> None:

@@ -61,7 +61,7 @@ def caught(waits: Sequence[float], people: int) -> float:
 def main(
     people: list[int] = list(ROOM_SIZES),  # noqa: B006
     hours: int = 500,
-    seed: int = 2029,
+    seed: int = 2030,
     sensitivity: SensitivityName = "normal",
 ) -> None:
     gc.disable()  # millions of readings, and no cycles

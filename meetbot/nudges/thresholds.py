@@ -33,7 +33,7 @@ class Sensitivity(NamedTuple):
     cooldown: float
 
 
-THRESHOLDS = Thresholds(share=0.33, seconds=32.0, pair_seconds=32.0, chance_seconds=56.0, sag=0.39)
+THRESHOLDS = Thresholds(share=0.33, seconds=32.0, pair_seconds=32.0, chance_seconds=44.0, sag=0.39)
 SENSITIVITIES: dict[SensitivityName, Sensitivity] = {
     "low": Sensitivity(depth=1.2, patience=1.6, cooldown=900),
     "normal": Sensitivity(depth=1.0, patience=1.0, cooldown=300),
