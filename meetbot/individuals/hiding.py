@@ -11,6 +11,7 @@ from meetbot.individuals.spellings import (
     base_forms,
     folded,
     humps,
+    nickname,
     opening,
     spellings,
     surname,
@@ -35,6 +36,7 @@ _HANDLE = re.compile(r"(?:[@\uff20]|\bu/)([^\W\d]\w*+(?:[.-]\w++)*)")
 _WITHIN_A_NAME = re.compile(r"[ \u00a0._'\u2019+-]{0,2}|, ")
 _SENTENCE_BREAK = re.compile(r"[.!?:;·\n\"“(]")
 _POSSESSIVE = re.compile(r"['\u2019]s\b", re.IGNORECASE)
+_BEFORE_A_NAME = ("thank you", "name is", "i am", "i m")
 _Span = tuple[int, int]
 
 
@@ -70,7 +72,7 @@ class _Place(NamedTuple):
         if self.before.form in vocabulary.TITLES:
             return self.gap_before in (" ", ". ", ".")
         phrase = f"{self.earlier.form} {self.before.form}"
-        greeted = self.before.form in vocabulary.GREETINGS or phrase in ("thank you", "name is")
+        greeted = self.before.form in vocabulary.GREETINGS or phrase in _BEFORE_A_NAME
         return greeted and self.gap_before in (" ", ", ")
 
 
@@ -110,6 +112,17 @@ def _reads_as_a_name(place: _Place, text: str) -> bool:
     return is_called or (place.before.form in vocabulary.BEFORE_A_NAME and not following)
 
 
+def _looks_like_a_name(place: _Place, text: str, after_a_name: bool) -> bool:
+    """For a word that no display name has, such as a silent listener's name, or a surname."""
+    word = place.word
+    if len(word.form) < 2 or not word.written.istitle() or word.form in PLAIN:
+        return False
+    if place.is_addressed:
+        return word.form not in ALSO_NAMES or not place.next_form
+    is_mentioned = text.endswith("@", 0, place.before.start) and place.before.written.istitle()
+    return place.gap_before == " " and (after_a_name or is_mentioned)
+
+
 class NameHider:
     def __init__(
         self,
@@ -139,11 +152,14 @@ class NameHider:
         return _replaced(label, sorted(self._spans(label, is_label=True)))
 
     def _spans(self, text: str, is_label: bool = False) -> Iterator[_Span]:
+        guesses, was_name = self._strangers and not is_label, False
         for place in _places(text):
             word = place.word
+            is_guessed = guesses and _looks_like_a_name(place, text, was_name)
+            was_name = not word.unspaced and (is_guessed or self._is_name(place, text, is_label))
             if word.unspaced:
                 yield from self._unspaced_spans(word, text)
-            elif self._is_name(place, text, is_label):
+            elif was_name:
                 has_digits = not (is_label or place.gap_after) and place.after.form.isdigit()
                 yield word.start, place.after.end if has_digits else word.end
             if self._is_whole_name(place):
@@ -161,9 +177,7 @@ class NameHider:
         parts = set(map(folded, humps(word.written)))
         if any(map(self._knows, (base_forms(word.form) | parts) - PLAIN - ALSO_NAMES)):
             return True
-        is_mentioned = text[max(0, place.before.start - 1)] == "@" and place.gap_before == " "
-        follows = place.is_addressed or (is_mentioned and place.before.written.istitle())
-        return self._strangers and not is_label and follows and word.written.istitle()
+        return self._knows(nickname(word.form)) and _reads_as_a_name(place, text)
 
     def _is_whole_name(self, place: _Place) -> bool:
         """Whether the word and the next are a name together, however ordinary each is."""

@@ -9,9 +9,10 @@ from functools import lru_cache
 from meetbot.individuals.names import bare
 from meetbot.individuals.vocabulary import PLAIN, ROLES, SHORT_NAMES
 
-MOST_WORDS = 12
+LONGEST_NAME, MOST_WORDS = 200, 12
 SHORTEST_HANDLE = 5  # an initial with a shorter surname spells too many ordinary words
 SHORTEST_STEM = 3
+NICKNAME_LENGTHS = (3, 4, 5)
 
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul, where no space need follow a name.
 _UNSPACED = (
@@ -31,7 +32,9 @@ _AROUND_A_NAME = re.compile(rf"{HONORIFIC.pattern}|[的の의]$")
 _PRONOUNS = re.compile(
     r"\b(?:s?he|they)(?:\s?[/|,]\s?(?:hers?|hi[ms]|the[my]|s?he|ell?[ae])\b)+", re.I
 )
-_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_AFFILIATION = re.compile(r"[,|(\[]|\s[-\u2013\u2014@]\s")
+_ACRONYM = re.compile(r"\b[A-Z]{3,6}\b")
 _STRETCHED = re.compile(r"(.)\1{2,}")
 _UNACCENTED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"} | dict.fromkeys(_INVISIBLE)
@@ -82,6 +85,11 @@ def surname(short: str) -> str:
     return f"{short}+"
 
 
+def nickname(start: str) -> str:
+    """The spelling of a first name cut short, which is a name only where it is used as one."""
+    return f"{start}."
+
+
 def _unspaced(runs: list[str]) -> Iterator[str]:
     parts = [part for run in runs for part in _AROUND_A_NAME.split(run) if part]
     parts = [part for part in parts if part not in PLAIN]
@@ -115,14 +123,25 @@ def _spaced(written: list[str]) -> Iterator[str]:
                 yield f"{first} {second}"
                 handles = first + second, first[0] + second, first + second[0]
                 yield from (one for one in handles if len(one) >= SHORTEST_HANDLE)
+    for first_name in named[:1]:
+        yield from (nickname(first_name[:n]) for n in NICKNAME_LENGTHS if n < len(first_name) - 1)
     if len(named) > 1:
         yield "".join(words)
 
 
+def _without_trimmings(name: str) -> str:
+    """Without pronouns, an address's domain, or the initials of an employer after a whole name."""
+    name = re.sub(
+        r"['\u2019]s\b|(?<=\w)@[\w.-]+\.\w+", " ", _PRONOUNS.sub(" ", name[:LONGEST_NAME])
+    )
+    own, *rest = _AFFILIATION.split(name, 1)
+    is_whole = sum(word.istitle() and folded(word) not in PLAIN for word in own.split()) > 1
+    return f"{own} {_ACRONYM.sub(' ', rest[0])}" if rest and is_whole else name
+
+
 def spellings(name: str) -> set[str]:
     """Folded words, pairs of words and handles. A name of ordinary words alone has none."""
-    name = re.sub(r"['\u2019]s\b|@\S+\.\S+", " ", _PRONOUNS.sub(" ", name))
-    found = list(itertools.islice(WORD.finditer(name), MOST_WORDS))
+    found = list(itertools.islice(WORD.finditer(_without_trimmings(name)), MOST_WORDS))
     words = [word[0] for word in found if not word["unspaced"]]
     parted = [part for w in words for part in ([w] if folded(w) in PLAIN else humps(w))]
     runs = [folded(word[0]) for word in found if word["unspaced"]]

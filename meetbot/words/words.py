@@ -99,7 +99,8 @@ class Words:
 
     @cached_property
     def _hider(self) -> NameHider:
-        return NameHider(self.hidden_names, self.marks and self.marks.hide, not self.shows_names)
+        is_marked = self.marks.hide if self.marks else None
+        return NameHider(self.hidden_names, is_marked, strangers=not self.shows_names)
 
     def redact(self, text: str) -> str:
         """The text as it may be quoted."""

@@ -7,6 +7,7 @@ from meetbot.individuals.register import Register
 from meetbot.words.words import Words
 
 NAMES = [
+    *("DunnartSM", "Cuscus Glider (SQL)", "Bettong (@pade.melon83)", "Cassowary"),
     *("Quokka Numbat (she/her)", "Will Park", "Biology Room 2", "example.ai meeting notes"),
     *("iPad (Zoë Wombat)", "Bilby's iPhone", "Student A", "dingo_possum99", "Lin He", "Mark T"),
     *("Jürgen Großkopf - Health Network", "Łucja O'Galah", "Иван Петров", "Мария", "Νίκος"),
@@ -46,6 +47,8 @@ WORDS = Words(hidden_names=frozenset(NAMES))
         ("धन्यवाद प्रिया", "धन्यवाद [name]"),
         ("أنا وأحمد", "أنا [name]"),
         ("ขอบคุณสมชายครับ", "ขอบคุณ[name]ครับ"),
+        ("dunnart and pade.melon83 use SQL", "[name] and [name] use SQL"),
+        ("good point, cass. I'm Cassowary Taipan", "good point, [name]. I'm [name]"),
         ("Student A asked", "[name] asked"),
         ("Will asked. I agree with will", "[name] asked. I agree with [name]"),
         ("thanks will, ask Mark about it", "thanks [name], ask [name] about it"),
