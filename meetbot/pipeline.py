@@ -21,7 +21,7 @@ from meetbot.settings import Settings
 from meetbot.sources.budget import Budget
 from meetbot.sources.holes import HoleFinder
 from meetbot.sources.source import Frame, Source
-from meetbot.vision import TileView, Vision
+from meetbot.vision import NOBODY, TileView, Vision
 
 LEAST_PRESENTER_READINGS = 30
 
@@ -48,6 +48,7 @@ class _Reader:
         self._register = Register(from_labels=not source.gives_names)
         self._holes = HoleFinder(settings.every)
         self._class_size, self._skipped = settings.class_size, () if source.live else settings.skip
+        self._noted: set[str] = set()
         self._presenter, self._presenter_readings = np.zeros(len(EXPRESSIONS)), 0
 
     def __call__(self, frame: Frame) -> Iterator[Step]:
@@ -65,7 +66,7 @@ class _Reader:
             reading = self._participation.add(reading, frame.people, frame.chat)
         if size := max(self._class_size or 0, len(frame.people or ()) or frame.heads or 0):
             reading = reading._replace(class_size=size)
-        people = self._each_person(reading, views) if self._per_person and views else []
+        people = self._each_person(frame, reading, views) if self._per_person and views else []
         talk, presenter = self._participation.talk, self._presenter_mix(views)
         revised = self._room.revised
         return Step(reading, views, given.chat, people, erased, talk, presenter, revised)
@@ -113,9 +114,12 @@ class _Reader:
             reading = reading._replace(gap=Gap.NO_VIDEO if is_blank else Gap.TOO_FEW)
         return reading, views
 
-    def _each_person(self, reading: Reading, views: list[TileView]) -> list[PersonReading]:
+    def _each_person(
+        self, frame: Frame, reading: Reading, views: list[TileView]
+    ) -> list[PersonReading]:
         scores = {} if reading.gap is Gap.BREAK else self._room.scores()
-        scored = [view for view in views if view.sighting.person in scores]
+        seated = [view for view in views if view.sighting.sight is not Sight.EMPTY]
+        scored = [view for view in seated if view.sighting.person in scores]
         names = self._register.names({view.sighting.person: view.name for view in scored})
         return [
             PersonReading(
@@ -125,7 +129,29 @@ class _Reader:
                 understanding(cues.expression) if cues and cues.expression else None,
             )
             for number, _, cues in (view.sighting for view in scored)
-        ]
+        ] + self._newly_there(frame, views)
+
+    def _newly_there(self, frame: Frame, views: list[TileView]) -> list[PersonReading]:
+        """One row without a score for each listener, so a report can say who was never seen."""
+        if frame.image is None:
+            there = [p.name for p in frame.people or () if not (p.ignored or p.presenting)]
+        else:
+            # A live room that is read from pixels is told that a camera off opts out.
+            there = [
+                view.name
+                for view in views
+                if view.name and view.sighting.sight is not Sight.PRESENTER
+                if view.sighting.sight.is_camera or not self._source.live
+            ]
+        rows = []
+        for name in there:
+            if name and name not in self._noted:
+                self._noted.add(name)
+                number = NOBODY - len(self._noted)  # no tile has it
+                rows.append(
+                    PersonReading.unseen(self._register.names({number: name})[number], frame.t)
+                )
+        return rows
 
     def _presenter_mix(self, views: list[TileView]) -> list[float] | None:
         for _, sight, cues in (view.sighting for view in views):

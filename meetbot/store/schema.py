@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0005"
+REVISION = "0006"
 
 metadata = sa.MetaData()
 
@@ -67,8 +67,8 @@ people = sa.Table(
     _meeting_key(),
     sa.Column("name", sa.String, primary_key=True),
     sa.Column("t", sa.Double, primary_key=True),
-    *(sa.Column(name, sa.Double, nullable=False) for name in ("score", "engaged")),
-    sa.Column("understanding", sa.Double),
+    *(sa.Column(name, sa.Double) for name in ("score", "engaged", "understanding")),
+    sa.Column("seen", sa.Double, nullable=False, server_default="1"),
 )
 
 ratings = sa.Table(
