@@ -16,6 +16,7 @@ from meetbot.room.reading import Gap
 from meetbot.text import clock
 
 INK, LINE, DIP, GAP = "#1d2530", "#1f5fa8", "#b4451a", "#8a939e"
+_PAGE_COLOURS = {INK: "var(--ink)", LINE: "var(--blue)", DIP: "var(--red)", GAP: "var(--grey)"}
 INCHES = {"wide": 8.8, "narrow": 3.9}
 MOST_POINTS = 240
 LEAST_SECONDS = 10  # shorter than this, the line shows single glances
@@ -27,6 +28,9 @@ STYLE: Any = {
     "axes.spines.right": False,
     "axes.edgecolor": GAP,
     "text.color": INK,
+    "axes.labelcolor": INK,
+    "xtick.color": INK,
+    "ytick.color": INK,
     "hatch.color": GAP,
     "hatch.linewidth": 0.5,
 }
@@ -58,6 +62,10 @@ def _figure(report: Report) -> Figure:
         t, (index - band).clip(0), (index + band).clip(0, 100), color=LINE, alpha=0.16, lw=0
     )
     top.plot(t, index, color=LINE, lw=1.8)
+    # A point between two gaps has no line to show it.
+    known = np.pad(np.isfinite(index), 1)
+    alone = known[1:-1] & ~known[:-2] & ~known[2:]
+    top.plot(t[alone], index[alone], ".", color=LINE)
     for dip in report.dips:
         top.axvspan(dip.start, dip.end, color=DIP, alpha=0.1, lw=0)
     for span in report.gaps:
@@ -99,16 +107,24 @@ def _draw(report: Report, save: Callable[[Figure], _Drawing]) -> _Drawing:
     return _ARTIST.submit(mpl.rc_context(STYLE)(lambda: save(_figure(report)))).result()
 
 
+def _for_the_page(svg: str) -> str:
+    """In the page's own colours, so that it follows the light or dark theme."""
+    for colour, variable in _PAGE_COLOURS.items():
+        svg = svg.replace(colour, variable)
+    return "<svg" + svg.partition("<svg")[2]
+
+
 def as_svgs(report: Report) -> dict[str, str]:
     """For a wide page and for a phone."""
     undated = dict.fromkeys(("Creator", "Date", "Format", "Type"))
     drawn = _draw(
         report,
         lambda figure: {
-            n: _saved(figure, w, format="svg", metadata=undated) for n, w in INCHES.items()
+            n: _saved(figure, w, format="svg", metadata=undated, transparent=True)
+            for n, w in INCHES.items()
         },
     )
-    return {name: "<svg" + svg.decode().partition("<svg")[2] for name, svg in drawn.items()}
+    return {name: _for_the_page(svg.decode()) for name, svg in drawn.items()}
 
 
 def as_png(report: Report) -> bytes:

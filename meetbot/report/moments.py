@@ -8,45 +8,76 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from meetbot.cues.attention import LONGEST_WRITING
-from meetbot.nudges.dips import Dip, find_dips
+from meetbot.nudges.dips import Dip
+from meetbot.nudges.nudge import Nudge
 from meetbot.nudges.policy import LONG_MONOLOGUE
 from meetbot.nudges.wording import reason, span
-from meetbot.report import quotes
-from meetbot.room.reading import Gap
+from meetbot.report.outcomes import open_end
+from meetbot.report.quotes import Quote, quotes_of
+from meetbot.room.reading import Gap, Reading
 from meetbot.text import counted, listed
 
 if TYPE_CHECKING:
     from meetbot.report.report import Report
 
 MOST = 3
-LEAD_IN, OPENING = 10.0, 30.0  # what set a moment off comes just before it
 BURST_SECONDS, LEAST_BURST, BURST_OVER_USUAL = 60.0, 4, 3
 SHORTEST_STRETCH, LONGEST_STRETCH = 60.0, 300.0
+_Drop = Literal["dip", "slip", "low"]
+_NUDGED_AS = {
+    "dip": ("drop", "low"),
+    "slip": ("drop", "low"),
+    "low": ("drop", "low"),
+    "heads_down": ("heads_down",),
+    "monologue": ("monologue",),
+}
 
 
 class Moment(NamedTuple):
     start: float
     end: float
-    kind: Literal["dip", "slip", "heads_down", "monologue", "burst", "best"]
+    kind: _Drop | Literal["heads_down", "monologue", "burst", "best"]
     cause: str
-    said: str = ""
-    chat: str = ""
+    advice: str = ""
+    """One thing to try next time."""
+    open_end: str = ""
+    """How things stood, if the readings stop before it was seen to end."""
+    quotes: tuple[Quote, ...] = ()
+
+    @property
+    def said(self) -> str:
+        return " ".join(quote.text for quote in self.quotes if quote.source == "said")
+
+    @property
+    def chat(self) -> str:
+        return " · ".join(quote.text for quote in self.quotes if quote.source == "chat")
 
     def overlaps(self, other: "Moment") -> bool:
         return self.start < other.end and other.start < self.end
 
+    def brought(self, nudge: Nudge) -> bool:
+        return nudge.kind in _NUDGED_AS.get(self.kind, ()) and self.start <= nudge.t <= self.end
+
 
 def _by_loss(dip: Dip) -> float:
-    return -(dip.end - dip.start) * (dip.worst.drop or 0)
+    # In the first minute there is no usual level to have dropped from.
+    depth = dip.worst.drifting / dip.worst.scored if dip.worst.drop is None else dip.worst.drop
+    return -(dip.end - dip.start) * depth
+
+
+def _advice(worst: Reading) -> str:
+    if 2 * (worst.shut + worst.gone) > worst.drifting:
+        return "Next time, try a short break before this point."
+    return "Next time, try a question or a quick poll here."
 
 
 def _drops(report: "Report") -> Iterator[Moment]:
-    slips = find_dips(report.readings, "high")
-    for kind, dips in (("dip", report.dips), ("slip", slips)):
+    kinds: dict[_Drop, list[Dip]] = {"dip": report.dips, "slip": report.slips, "low": report.lows}
+    for kind, dips in kinds.items():
         for dip in sorted(dips, key=_by_loss):
             why = reason(dip.worst, report.meeting.index, past=True)
             cause = f"At its lowest the index was {dip.worst.index:.0f}: {why}."
-            yield Moment(dip.start, dip.end, "dip" if kind == "dip" else "slip", cause)
+            yield Moment(dip.start, dip.end, kind, cause, _advice(dip.worst), open_end(dip, report))
 
 
 def _heads_down(report: "Report") -> Iterator[Moment]:
@@ -54,7 +85,9 @@ def _heads_down(report: "Report") -> Iterator[Moment]:
         if gap is Gap.HEADS_DOWN:
             began = max(0.0, start - LONGEST_WRITING)
             cause = f"Most heads were down for {span(end - began)}. That may be notes or phones."
-            yield Moment(began, end, "heads_down", cause)
+            yield Moment(
+                began, end, "heads_down", cause, "If you asked for it, !task or --skip says so."
+            )
 
 
 def _monologues(report: "Report") -> Iterator[Moment]:
@@ -63,14 +96,15 @@ def _monologues(report: "Report") -> Iterator[Moment]:
         for now, then in itertools.pairwise([*report.readings, None])
         if now and (not then or then.monologue < now.monologue)
     )
-    turns = [(last.t - last.monologue, last.t) for last in lasts if last.monologue]
+    turns = [(max(0.0, last.t - last.monologue), last.t) for last in lasts if last.monologue]
     for start, end in sorted(turns or report.words.turns, key=lambda turn: turn[0] - turn[1]):
         if end - start >= LONG_MONOLOGUE:
-            yield Moment(start, end, "monologue", f"One voice spoke for {span(end - start)}.")
+            cause = f"One voice spoke for {span(end - start)}."
+            yield Moment(start, end, "monologue", cause, "Next time, invite another voice partway.")
 
 
 def _bursts(report: "Report") -> Iterator[Moment]:
-    typed = [line.start for line in report.words.typed if line.start <= report.meeting.duration]
+    typed = [line.start for line in report.words.typed]
     chats = typed or [r.t for r in report.readings for _ in range(r.chats)]
     hands = [r.t for r in report.readings for _ in range(r.hands)]
     times = np.sort([*chats, *hands])
@@ -83,13 +117,12 @@ def _bursts(report: "Report") -> Iterator[Moment]:
         lines = sum(start <= t <= end for t in chats)
         parts = (lines, "chat line"), (int(counts[first]) - lines, "raised hand")
         what = listed([counted(*part) for part in parts if part[0]])
-        yield Moment(start, max(end, start + 1), "burst", f"{what} came within a minute.")
+        end = min(max(end, start + 1), report.meeting.duration)
+        yield Moment(start, end, "burst", f"{what} came within a minute.")
 
 
 def _quoted(moment: Moment, report: "Report") -> Moment:
-    start, end = moment.start - LEAD_IN * (moment.kind != "best"), moment.end
-    said = quotes.said(report.words, start, min(end, moment.start + OPENING))
-    return moment._replace(said=said, chat=quotes.typed(report.words, start, end))
+    return moment._replace(quotes=tuple(quotes_of(report.uncut_words, moment.start, moment.end)))
 
 
 def worth_revisiting(report: "Report") -> list[Moment]:
@@ -123,10 +156,12 @@ def best_stretch(report: "Report") -> Moment | None:
     sums, known = (np.append(0, np.cumsum(v)) for v in (np.nan_to_num(levels), levels >= 0))
     firsts, ends = np.arange(len(times)), np.searchsorted(times, times + length)
     counts = known[ends] - known[firsts]
-    usable = (ends < len(times)) & (counts >= 0.9 * (ends - firsts))
-    holes = [(start, end) for start, end, gap in report.gaps if gap is Gap.HOLE]
-    for start, end in [*holes, *((dip.start, dip.end) for dip in report.dips)]:
-        usable &= (times > end) | (times + length < start)
+    usable = (ends < len(times)) & (counts >= 0.9 * (ends - firsts)) & (levels >= 0)
+    finishes = times[np.minimum(ends, len(times) - 1)]
+    for start, end, _ in report.gaps:
+        usable &= (times >= end) | (finishes <= start)
+    for dip in report.dips + report.slips + report.lows:
+        usable &= (times > dip.end) | (finishes < dip.start)
     if not usable.any():
         return None
     means = np.where(usable, (sums[ends] - sums[firsts]) / np.maximum(1, counts), -1)

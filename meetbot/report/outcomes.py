@@ -1,54 +1,138 @@
-"""What followed each nudge. It is a sequence, and no proof of a cause."""
+"""What followed each nudge and dip. It is a sequence, and no proof of a cause.
 
-from typing import TYPE_CHECKING, NamedTuple
+Nothing is claimed past the point at which the readings stop, whether at a gap or at the end.
+"""
 
+from statistics import fmean, median_low
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from meetbot.nudges.dips import RECOVERY_SECONDS, Dip
 from meetbot.nudges.nudge import Nudge
 from meetbot.nudges.wording import span
-from meetbot.room.reading import Gap
+from meetbot.room.reading import Gap, Reading
+from meetbot.text import clock
 
 if TYPE_CHECKING:
     from meetbot.report.report import Report
 
 SOON = 300.0
-_WORDS = {
-    "drop": ("The room was back to its usual level", "The room did not come back"),
-    "low": ("The room was attending", "The room did not come round"),
-    "heads_down": ("Heads came up", "Heads did not come up"),
-    "monologue": ("The monologue ended", "The monologue did not stop"),
-    "gap": ("Readings came back", "Readings did not come back"),
-}
+NEAR_USUAL = 0.15  # of the usual level; less would deny a small room its recovery for one glance
+CLEAR_RISE = 25.0  # index points; less is within the swing of a dip
+_UNHEARD = (Gap.HOLE, Gap.PAUSED, Gap.REJOINING, Gap.UNANNOUNCED)
 
 
 class Outcome(NamedTuple):
-    recovered: bool
-    """Whether things came right within five minutes."""
+    state: Literal["recovered", "late", "not_recovered", "unknown"]
+    """As of five minutes later. "late" is "not_recovered" with a recovery seen after that."""
     after: float | None
     text: str
 
-
-def _came_right_at(nudge: Nudge, report: "Report") -> float | None:
-    later = (reading for reading in report.readings if reading.t > nudge.t)
-    if nudge.kind == "monologue":
-        return next((r.t for r in later if r.t - r.monologue > nudge.t), None)
-    if nudge.kind in ("gap", "heads_down"):
-        return next((reading.t for reading in later if not reading.gap), None)
-    # A dip that a further fall took over ends when that one does.
-    dips = (dip for dip in report.dips if dip.end >= nudge.t)
-    return next((dip.recovered_at for dip in dips if dip.recovered_at is not None), None)
+    @property
+    def recovered(self) -> bool:
+        """Whether things were seen to come right within five minutes."""
+        return self.state == "recovered"
 
 
-def _gap_that_cut_in(nudge: Nudge, report: "Report", until: float) -> Gap | None:
-    if nudge.kind not in ("drop", "low"):
+def _came_right(what: str, after: float, detail: str = "") -> Outcome:
+    if after <= SOON:
+        return Outcome("recovered", after, f"{what} {span(after)} later{detail}.")
+    return Outcome("late", after, f"{what} only {span(after)} later{detail}.")
+
+
+def _still_wrong(text: str, followed_for: float) -> Outcome:
+    return Outcome("not_recovered" if followed_for >= SOON else "unknown", None, text)
+
+
+def _stop_in_words(t: float, gap: Gap | None) -> str:
+    cause = f" {gap.cause}." if gap else ""
+    return f"when the readings stop, at {clock(t)}.{cause}"
+
+
+def _cut_short(low: Reading, since: float, report: "Report") -> Outcome:
+    stop, gap = report.stop_after(since)
+    last = next(reversed(report.measured_between(since, stop)), low)
+    level, when = f"{last.index:.0f}", _stop_in_words(stop, gap)
+    if (last.index or 0) - (low.index or 0) >= CLEAR_RISE:
+        text = f"The index was back up to {level} {when} Whether that lasted is unknown."
+        return Outcome("unknown", None, text)
+    text = f"The index was still at {level} {when} What followed is unknown."
+    return _still_wrong(text, last.t - since)
+
+
+def _recovery(t: float, report: "Report") -> float | None:
+    """When the dip under way at `t` was seen to end, or any further fall that took it over."""
+    stop, _ = report.stop_after(t)
+    dips = [dip for dip in report.dips if dip.end >= t and dip.start < stop]
+    if not dips or dips[0].start > t:
         return None
-    return next((span.gap for span in report.gaps if nudge.t <= span.start < until), None)
+    ends = (dip.recovered_at for dip in dips if dip.recovered_at is not None)
+    return next((end for end in ends if end < stop), None)
+
+
+def _after_a_drop(nudge: Nudge, report: "Report") -> Outcome:
+    before = report.measured_between(0, nudge.t)
+    if not before:
+        return Outcome("unknown", None, "What followed is unknown.")
+    low, t = before[-1], _recovery(nudge.t, report)
+    stop, _ = report.stop_after(nudge.t)
+    later = [] if t is None else report.measured_between(t, min(stop, t + RECOVERY_SECONDS + 0.1))
+    if t is None or not (later := [reading for reading in later if reading.t > t]):
+        return _cut_short(low, nudge.t, report)
+    after, scored = t - nudge.t, median_low(reading.scored for reading in later)
+    # The index also rises when those who were drifting turn their cameras off.
+    if low.scored - scored >= max(2, low.drifting / 2):
+        text = (
+            f"The dip ended {span(after)} later, but with {scored} people in view instead of "
+            f"{low.scored}. Whether the others came back is unknown."
+        )
+        return Outcome("unknown", None, text)
+    drops = [reading.drop for reading in later if reading.drop is not None]
+    if nudge.kind == "drop" and drops and median_low(drops) < NEAR_USUAL:
+        return _came_right("The room was back to its usual level", after)
+    level = fmean(reading.index or 0 for reading in later)
+    what = "The dip eased" if nudge.kind == "drop" else "The room came round"
+    return _came_right(what, after, f", with the index at {level:.0f}")
+
+
+def _unknown_from(t: float, gap: Gap | None, what: str, nudge: Nudge) -> Outcome:
+    text = f"{what} {_stop_in_words(t, gap)} What followed is unknown."
+    return _still_wrong(text, t - nudge.t)
+
+
+def _after_a_monologue(nudge: Nudge, report: "Report") -> Outcome:
+    stop, gap = report.stop_after(nudge.t, _UNHEARD)
+    for reading in report.readings:
+        if nudge.t < reading.t < stop and reading.t - reading.monologue > nudge.t:
+            return _came_right("The monologue ended", reading.t - nudge.t)
+    return _unknown_from(stop, gap, "It had not ended", nudge)
+
+
+def _after_heads_down(nudge: Nudge, report: "Report") -> Outcome:
+    stop, gap = report.stop_after(nudge.t, [gap for gap in Gap if gap is not Gap.HEADS_DOWN])
+    if later := report.measured_between(nudge.t, stop):
+        return _came_right("Heads came up", later[0].t - nudge.t)
+    return _unknown_from(stop, gap, "Heads were still down", nudge)
+
+
+def _after_a_gap(nudge: Nudge, report: "Report") -> Outcome:
+    if later := report.measured_between(nudge.t, report.meeting.duration):
+        return _came_right("Readings came back", later[0].t - nudge.t)
+    return Outcome("not_recovered", None, "There was no index after that.")
 
 
 def outcome(nudge: Nudge, report: "Report") -> Outcome:
-    right, wrong = _WORDS[nudge.kind]
-    t = _came_right_at(nudge, report)
-    if gap := _gap_that_cut_in(nudge, report, report.meeting.duration if t is None else t):
-        return Outcome(False, None, f"What followed is unknown. {gap.cause}.")
-    if t is None:
-        return Outcome(False, None, f"{wrong} before the end.")
-    after = max(0.0, t - nudge.t)
-    return Outcome(after <= SOON, after, f"{right} {'only ' * (after > SOON)}{span(after)} later.")
+    if nudge.kind == "monologue":
+        return _after_a_monologue(nudge, report)
+    if nudge.kind == "heads_down":
+        return _after_heads_down(nudge, report)
+    if nudge.kind == "gap":
+        return _after_a_gap(nudge, report)
+    return _after_a_drop(nudge, report)
+
+
+def open_end(dip: Dip, report: "Report") -> str:
+    """For a dip that the readings stop in, how things stood then."""
+    stop, _ = report.stop_after(dip.end)
+    if dip.recovered_at is not None or any(dip.end <= d.start < stop for d in report.dips):
+        return ""
+    return _cut_short(dip.worst, dip.end, report).text

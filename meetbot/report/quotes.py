@@ -1,20 +1,73 @@
 """What was said and typed during a moment."""
 
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
 from meetbot.words.transcript import Line
 from meetbot.words.words import Words
 
-LONGEST_QUOTE = 260
+LONGEST_QUOTE = 360  # holds a cue of 20 s whole
+ENOUGH = 400  # characters of one moment's speech, or of its chat
+MOST_QUOTES = 6
+PASSAGE_SECONDS = 15.0  # shorter cues are joined, so that a quote reads as a sentence
+LEAD_IN = 60  # characters kept from before the moment, where a long cue is cut
 
 
-def said(words: Words, start: float, end: float) -> str:
-    return _quoted(words, [one for one in words.spoken if one.end > start and one.start < end], " ")
+class Quote(NamedTuple):
+    t: float
+    source: Literal["said", "chat"]
+    text: str
 
 
-def typed(words: Words, start: float, end: float) -> str:
-    return _quoted(words, [one for one in words.typed if start <= one.start <= end], " · ")
+def _excerpt(text: str, first: int = 0) -> str:
+    """Cut between words where there are any."""
+    rest = text[first:]
+    if first:
+        head, _, tail = rest.partition(" ")
+        rest = "…" + (tail if tail and len(head) < LEAD_IN else rest)
+    if len(rest) <= LONGEST_QUOTE:
+        return rest
+    whole_words = rest[:LONGEST_QUOTE].rpartition(" ")[0]
+    return (whole_words if 2 * len(whole_words) > LONGEST_QUOTE else rest[:LONGEST_QUOTE]) + "…"
 
 
-def _quoted(words: Words, lines: list[Line], joint: str) -> str:
-    text = joint.join(line.text for line in lines[:40] if line.text)[: 4 * LONGEST_QUOTE]
-    text = words.redact(text)
-    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE].rsplit(" ", 1)[0] + "…"
+def _passages(lines: Iterable[Line]) -> Iterator[Line]:
+    passage: Line | None = None
+    for line in lines:
+        if not passage:
+            passage = line
+        elif line.speaker == passage.speaker and line.end - passage.start <= PASSAGE_SECONDS:
+            passage = passage._replace(end=line.end, text=f"{passage.text} {line.text}")
+        else:
+            yield passage
+            passage = line
+    if passage:
+        yield passage
+
+
+def _from(t: float, passage: Line, words: Words) -> Quote:
+    """A cue that is too long to quote whole is entered at about `t`, as if spoken evenly."""
+    text = words.redact(passage.text)  # before it is cut, as half a name is not recognised
+    if len(text) > LONGEST_QUOTE and passage.start < t < passage.end:
+        seconds = passage.end - passage.start
+        first = max(0, int(len(text) * (t - passage.start) / seconds) - LEAD_IN)
+        return Quote(passage.start + seconds * first / len(text), "said", _excerpt(text, first))
+    return Quote(passage.start, "said", _excerpt(text))
+
+
+def _enough_of(quotes: Iterable[Quote]) -> list[Quote]:
+    taken: list[Quote] = []
+    for quote in quotes:
+        taken.append(quote._replace(t=max(0.0, quote.t)))
+        if len(taken) == MOST_QUOTES or sum(len(one.text) for one in taken) >= ENOUGH:
+            break
+    return taken
+
+
+def quotes_of(words: Words, start: float, end: float) -> list[Quote]:
+    """Speech from the cue in which the moment begins, and then the chat."""
+    spoken = [line for line in words.spoken if line.text and line.end > start and line.start < end]
+    typed = [line for line in words.typed if line.text and start <= line.start <= end]
+    said = (_from(start, passage, words) for passage in _passages(spoken))
+    chat = (Quote(line.start, "chat", _excerpt(words.redact(line.text))) for line in typed)
+    return _enough_of(said) + _enough_of(chat)

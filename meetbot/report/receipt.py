@@ -14,7 +14,7 @@ _DETECTORS = {"blazeface": "BlazeFace", "haar": "Viola-Jones", "faster-rcnn": "F
 
 def _models(meeting: Meeting) -> str:
     if meeting.signals == "participation":
-        return "None. No picture was read."
+        return "No model ran, and no picture was read."
     detector = _DETECTORS.get(meeting.facts.get("detector", ""))
     models = [
         f"{detector} to find faces" if detector else "A face detector",
@@ -37,6 +37,7 @@ def _kept(report: "Report") -> str:
         *["one average of how the presenter looked"] * bool(meeting.presenter),
         *[f"the path of the {listed(paths)}"] * bool(paths),
         *[f"scores, by name, for {len(report.people)} of the people"] * meeting.per_person,
+        *[f"{counted(len(report.never_seen), 'name')} with no score"] * bool(report.never_seen),
     ]
     never = "picture, sound or words" if meeting.per_person else "name, picture, sound or words"
     until = f"It stays until you run meetbot forget {meeting.id}"

@@ -1,11 +1,13 @@
 """The facts of one meeting's report, whatever form it takes."""
 
 import itertools
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from statistics import fmean
-from typing import NamedTuple, Self, TypeVar
+from operator import attrgetter
+from statistics import fmean, median_low
+from typing import Self
 
 from meetbot.choices import ReportFormat
 from meetbot.cues.cues import EXPRESSIONS
@@ -14,25 +16,40 @@ from meetbot.individuals.readings import PersonReading
 from meetbot.meeting import Meeting
 from meetbot.nudges.dips import Dip, find_dips
 from meetbot.nudges.nudge import Nudge
-from meetbot.report.coverage import measured_share
+from meetbot.report.coverage import measured_share, reading_ends
+from meetbot.report.gaps import GapSpan, find_gaps
+from meetbot.report.lows import low_spells
 from meetbot.report.moments import Moment, best_stretch, worth_revisiting
 from meetbot.report.outcomes import Outcome, outcome
-from meetbot.report.people import Curve, PersonView, curve_step, person_views, thinned
+from meetbot.report.people import Curve, PersonView, curve_step, never_seen, person_views, thinned
 from meetbot.report.receipt import receipt
-from meetbot.room.reading import SETTLING, Gap, Reading, typical
+from meetbot.report.summary import summary
+from meetbot.room.reading import Gap, Reading, typical
 from meetbot.room.talk import Talker
 from meetbot.store.store import Store
 from meetbot.text import clock, counted
 from meetbot.words.words import Words
 
-SHORTEST_GAP = 8.0
-_Key = TypeVar("_Key")
+OVERRUN = 60.0  # words that end later than this after the meeting are worth a warning
+_TIME = attrgetter("t")
 
 
-class GapSpan(NamedTuple):
-    start: float
-    end: float
-    gap: Gap
+def _within(words: Words, duration: float) -> Words:
+    """A transcript or chat may run on past a recording that was cut."""
+    spoken = [
+        line._replace(start=max(0.0, line.start), end=min(line.end, duration))
+        for line in words.spoken
+        if line.end >= 0 and line.start < duration
+    ]
+    typed = [line for line in words.typed if 0 <= line.start <= duration]
+    problems = list(words.problems)
+    for name, lines in (("transcript", words.spoken), ("chat", words.typed)):
+        if (last := max((line.start for line in lines), default=0)) > duration + OVERRUN:
+            problems.append(
+                f"The {name} runs on to {clock(last)}, and what comes after {clock(duration)} is "
+                "left out. If the recording's start was cut, the quotes are out of step."
+            )
+    return replace(words, spoken=spoken, typed=typed, problems=problems)
 
 
 @dataclass(frozen=True)
@@ -52,8 +69,13 @@ class Report:
         return cls(meeting, store.readings(meeting), store.people(meeting), store.keep_days)
 
     @cached_property
-    def words(self) -> Words:
+    def uncut_words(self) -> Words:
+        """Quotes need each cue's own length, to find their place in it."""
         return Words.of(self.meeting)
+
+    @cached_property
+    def words(self) -> Words:
+        return _within(self.uncut_words, self.meeting.duration)
 
     @property
     def is_personal(self) -> bool:
@@ -76,9 +98,18 @@ class Report:
     def outcomes(self) -> dict[Nudge, Outcome]:
         return {nudge: outcome(nudge, self) for nudge in self.meeting.nudges}
 
+    @property
+    def other_nudges(self) -> list[Nudge]:
+        """Those that belong to none of the moments."""
+        return [n for n in self.meeting.nudges if not any(m.brought(n) for m in self.moments)]
+
     @cached_property
     def people(self) -> list[PersonView]:
-        return person_views(self.person_readings, self.meeting.duration)
+        return person_views(self)
+
+    @cached_property
+    def never_seen(self) -> list[str]:
+        return never_seen(self.person_readings)
 
     @property
     def receipt(self) -> dict[str, str]:
@@ -88,13 +119,30 @@ class Report:
     def measured(self) -> list[Reading]:
         return [reading for reading in self.readings if reading.index is not None]
 
+    def measured_between(self, start: float, end: float) -> list[Reading]:
+        measured = self.measured
+        return measured[
+            bisect_left(measured, start, key=_TIME) : bisect_right(measured, end, key=_TIME)
+        ]
+
+    @cached_property
+    def times(self) -> list[float]:
+        return [reading.t for reading in self.readings]
+
+    @cached_property
+    def ends(self) -> list[float]:
+        """Until when each reading stands."""
+        return reading_ends(self.times, self.meeting.duration)
+
     @cached_property
     def measured_share(self) -> float:
-        times, has_index = (
-            [r.t for r in self.readings],
-            [r.index is not None for r in self.readings],
-        )
-        return measured_share(times, has_index, self.meeting.duration)
+        has_index = [reading.index is not None for reading in self.readings]
+        return measured_share(self.times, has_index, self.meeting.duration)
+
+    @cached_property
+    def curve_step(self) -> float:
+        pace = median_low([b - a for a, b in itertools.pairwise(self.times)] or [0])
+        return curve_step(self.meeting.duration, pace)
 
     @cached_property
     def mean_index(self) -> float | None:
@@ -111,8 +159,10 @@ class Report:
     @cached_property
     def shares(self) -> list[tuple[float, float]]:
         """When each share of a screen began and ended."""
-        runs = self._runs(self.readings, lambda reading: reading.sharing)
-        return [(start, end) for start, end, sharing in runs if sharing]
+        spans = zip(self.readings, self.ends, strict=True)
+        runs = itertools.groupby(spans, lambda span: span[0].sharing)
+        shared = (list(run) for sharing, run in runs if sharing)
+        return [(run[0][0].t, run[-1][1]) for run in shared]
 
     @property
     def shared_seconds(self) -> float:
@@ -122,28 +172,38 @@ class Report:
     def had_strip(self) -> bool:
         return any(reading.is_strip for reading in self.measured)
 
-    def _runs(
-        self, readings: Sequence[Reading], key: Callable[[Reading], _Key]
-    ) -> list[tuple[float, float, _Key]]:
-        starts = [(next(run).t, value) for value, run in itertools.groupby(readings, key)]
-        ends = [*(t for t, _ in starts[1:]), self.meeting.duration]
-        return [(start, end, value) for (start, value), end in zip(starts, ends, strict=False)]
-
     @cached_property
     def dips(self) -> list[Dip]:
         return find_dips(self.readings, self.meeting.sensitivity)
 
     @cached_property
+    def slips(self) -> list[Dip]:
+        """What `high` sensitivity would call dips."""
+        return find_dips(self.readings, "high")
+
+    @cached_property
+    def lows(self) -> list[Dip]:
+        return low_spells(self)
+
+    @cached_property
     def gaps(self) -> list[GapSpan]:
-        readings = self.readings[SETTLING * (len(self.readings) > SETTLING) :]
-        runs = self._runs(readings, lambda reading: reading.gap)
-        if runs:
-            runs[0] = self.readings[0].t, *runs[0][1:]
-        return [
-            GapSpan(start, end, gap)
-            for start, end, gap in runs
-            if gap and (end - start >= SHORTEST_GAP or not self.measured)
-        ]
+        return find_gaps(self.readings, self.ends, self.meeting.duration)
+
+    @cached_property
+    def stretches(self) -> list[list[Reading]]:
+        """The readings with an index, split at each gap."""
+        starts = [span.start for span in self.gaps]
+        runs = itertools.groupby(self.measured, lambda reading: bisect_right(starts, reading.t))
+        return [list(run) for _, run in runs]
+
+    def stop_after(
+        self, t: float, causes: Collection[Gap] = tuple(Gap)
+    ) -> tuple[float, Gap | None]:
+        """When the readings next stop, and at which gap, or else None for the meeting's end."""
+        for span in self.gaps:
+            if span.end > t and span.gap in causes:
+                return max(t, span.start), span.gap
+        return self.meeting.duration, None
 
     @cached_property
     def expression_mix(self) -> dict[str, float]:
@@ -162,7 +222,7 @@ class Report:
     def understanding_curve(self) -> Curve:
         known = [(r.t, understanding(r.expression)) for r in self.readings if r.expression]
         times, levels = zip(*known, strict=True)
-        return thinned(times, levels, curve_step(self.meeting.duration))
+        return thinned(times, levels, self.curve_step, self.meeting.duration)
 
     @property
     def talk(self) -> list[Talker]:
@@ -187,20 +247,7 @@ class Report:
     @property
     def summary(self) -> str:
         """One line, with none of the user's own text in it."""
-        length = f"{clock(self.meeting.duration)} read"
-        if self.mean_index is None:
-            gap = (
-                max(self.gaps, key=lambda span: span.end - span.start).gap
-                if self.gaps
-                else Gap.TOO_FEW
-            )
-            if self.people:
-                return f"{length}, with no index. Scores are kept for {len(self.people)} by name."
-            if gap is Gap.NO_FACES:
-                return f"{length}, with no faces read. {self.talk_summary}".strip()
-            return f"{length}, with no index. {gap.cause} ({self.coverage}). {gap.remedy}"
-        dips, nudges = counted(len(self.dips), "dip"), counted(len(self.meeting.nudges), "nudge")
-        return f"{length}: mean index {self.mean_index:.0f} with {self.coverage}; {dips}, {nudges}."
+        return summary(self)
 
     @property
     def has_timeline(self) -> bool:
