@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from meetbot.report.report import Report
 
 MOST = 3
+LEAD_IN = 10.0  # what set a moment off comes just before it
 BURST_SECONDS, LEAST_BURST, BURST_OVER_USUAL = 60.0, 4, 3
 SHORTEST_STRETCH, LONGEST_STRETCH = 60.0, 300.0
 _Drop = Literal["dip", "slip", "low"]
@@ -122,7 +123,9 @@ def _bursts(report: "Report") -> Iterator[Moment]:
 
 
 def _quoted(moment: Moment, report: "Report") -> Moment:
-    return moment._replace(quotes=tuple(quotes_of(report.uncut_words, moment.start, moment.end)))
+    lead_in = 0.0 if moment.kind in ("best", "monologue") else LEAD_IN
+    quotes = quotes_of(report.uncut_words, moment.start, moment.end, lead_in)
+    return moment._replace(quotes=tuple(quotes))
 
 
 def worth_revisiting(report: "Report") -> list[Moment]:

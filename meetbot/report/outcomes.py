@@ -3,7 +3,7 @@
 Nothing is claimed past the point at which the readings stop, whether at a gap or at the end.
 """
 
-from statistics import fmean, median_low
+from statistics import fmean, median_high, median_low
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from meetbot.nudges.dips import RECOVERY_SECONDS, Dip
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 SOON = 300.0
 NEAR_USUAL = 0.15  # of the usual level; less would deny a small room its recovery for one glance
 CLEAR_RISE = 25.0  # index points; less is within the swing of a dip
+STILL_DRIFTING = 0.7  # of the share at the nudge; with more than this, nobody has come back
 _UNHEARD = (Gap.HOLE, Gap.PAUSED, Gap.REJOINING, Gap.UNANNOUNCED)
 
 
@@ -59,7 +60,7 @@ def _cut_short(low: Reading, since: float, report: "Report") -> Outcome:
     return _still_wrong(text, last.t - since)
 
 
-def _recovery(t: float, report: "Report") -> float | None:
+def _dip_end(t: float, report: "Report") -> float | None:
     """When the dip under way at `t` was seen to end, or any further fall that took it over."""
     stop, _ = report.stop_after(t)
     dips = [dip for dip in report.dips if dip.end >= t and dip.start < stop]
@@ -69,15 +70,34 @@ def _recovery(t: float, report: "Report") -> float | None:
     return next((end for end in ends if end < stop), None)
 
 
+def _recovery(low: Reading, report: "Report") -> tuple[float, list[Reading]] | None:
+    """When the room came back, and the readings that show it.
+
+    A dip also ends when those who left have been gone too long to count, which is no recovery.
+    """
+    if (ended := _dip_end(low.t, report)) is None:
+        return None
+    stop, _ = report.stop_after(low.t)
+    rest = [reading for reading in report.measured_between(ended, stop) if reading.t > ended]
+    for first in rest:
+        later = report.measured_between(first.t, min(stop, first.t + RECOVERY_SECONDS))
+        drifting = median_high(reading.drifting / reading.scored for reading in later)
+        if drifting <= STILL_DRIFTING * low.drifting / low.scored:
+            if first is rest[0]:
+                return ended, later
+            if first.t + RECOVERY_SECONDS < stop and first.drifting < low.drifting:
+                return first.t, later
+    return None
+
+
 def _after_a_drop(nudge: Nudge, report: "Report") -> Outcome:
     before = report.measured_between(0, nudge.t)
     if not before:
         return Outcome("unknown", None, "What followed is unknown.")
-    low, t = before[-1], _recovery(nudge.t, report)
-    stop, _ = report.stop_after(nudge.t)
-    later = [] if t is None else report.measured_between(t, min(stop, t + RECOVERY_SECONDS + 0.1))
-    if t is None or not (later := [reading for reading in later if reading.t > t]):
+    low = before[-1]
+    if not (recovery := _recovery(low, report)):
         return _cut_short(low, nudge.t, report)
+    t, later = recovery
     after, scored = t - nudge.t, median_low(reading.scored for reading in later)
     # The index also rises when those who were drifting turn their cameras off.
     if low.scored - scored >= max(2, low.drifting / 2):

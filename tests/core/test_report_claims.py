@@ -54,6 +54,10 @@ def random_meeting(seed, folder):
             cut = rng.uniform(start, end)
             events.append((cut, cut + rng.uniform(3, 300), who | True, DOINGS[-rng.integers(1, 5)]))
 
+    if seed % 2 and duration > 300:  # so that many have a nudge, for the rest to cut into
+        start = rng.uniform(190, duration - 60)
+        events.insert(0, (start, start + rng.uniform(60, 400), rng.random(people) < 0.8, SHUT))
+
     def behaviour(t, person):
         now = (doing for a, b, who, doing in reversed(events) if a <= t < b and who[person])
         return next(now, FACING)
@@ -140,7 +144,7 @@ def check_outcomes(report, every):
         assert longest_unread(report, nudge.t, nudge.t + followed) <= max(10 + every, 3 * every)
         if outcome.after is not None:
             (then,) = (r for r in report.readings if r.t == nudge.t)
-            later = [r for r in report.measured if 0 < r.t - nudge.t - outcome.after <= 21]
+            later = [r for r in report.measured if 0 <= r.t - nudge.t - outcome.after <= 21 + every]
             assert min(r.drifting for r in later) < then.drifting
         if level := re.search(r"(?:still at|back up to) (\d+) .* at ([\d:]+)", outcome.text):
             last = [

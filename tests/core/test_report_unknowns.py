@@ -67,6 +67,11 @@ def test_cameras_going_off_are_no_recovery():
     assert (outcome.state, "6 people in view instead of 12" in outcome.text) == ("unknown", True)
 
 
+def test_chairs_that_stay_empty_are_no_recovery():
+    report = played(900, 4, lambda t, person: Sight.EMPTY if t > 400 and person < 2 else FACING)
+    assert only_outcome(report).state == "not_recovered"
+
+
 def test_a_fall_that_is_cut_off_before_it_is_a_dip_is_still_a_moment():
     report = played(264, 8, dipping(240, 999))
     (moment,) = report.moments
@@ -127,9 +132,9 @@ def test_a_quote_holds_the_start_of_its_moment_however_the_cues_fall(cue):
         for t in range(0, 600, cue)
     ]
     for start in range(300, 320):
-        quotes = quotes_of(Words(lines), start, start + 120)
+        quotes = quotes_of(Words(lines), start, start + 120, lead_in=10)
         assert {f"at{start}", f"at{start + 3}"} <= set(" ".join(q.text for q in quotes).split())
-        assert start - 20 <= quotes[0].t <= start
+        assert start - 30 <= quotes[0].t <= start
 
 
 def test_a_transcript_that_runs_past_the_end_is_cut_there_with_a_warning(tmp_path):
