@@ -22,7 +22,11 @@ class Files(TypedDict, total=False):
     transcript: str
     chat: str
     started: float
-    """The time of day at which the recording began, in seconds, for a chat timed by the clock."""
+    """The time of day at which the recording began, in seconds, for a file timed by the clock."""
+    chat_offset: float
+    """For how many seconds the session had run by then, for a chat that counts from its start."""
+    chat_session: int
+    """Which session to use, from 1, of a chat file that holds several."""
 
 
 class Facts(TypedDict, total=False):

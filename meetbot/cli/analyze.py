@@ -95,6 +95,8 @@ def analyze(
     transcript: options.Transcript = None,
     chat: options.Chat = None,
     started: options.Started = None,
+    chat_offset: options.ChatOffset = None,
+    chat_session: options.ChatSession = None,
     title: options.Title = None,
     per_person: options.PerPerson = None,
     exclude: options.Exclude = None,
@@ -114,21 +116,21 @@ def analyze(
     from meetbot.sources.recording import Recording
 
     bot = new_bot(context)
-    if (transcript or chat or started) and (len(videos) > 1 or videos[0].is_dir()):
+    files = {"transcript": transcript, "chat": chat}
+    times = {"started": started, "chat_offset": chat_offset, "chat_session": chat_session}
+    words: dict[str, Any] = {key: value for key, value in (files | times).items() if value}
+    if words and (len(videos) > 1 or videos[0].is_dir()):
         raise MeetbotError(
-            "--transcript, --chat and --started go with one video. For several, put each one's "
+            "--transcript, --chat and their times go with one video. For several, put each one's "
             "files beside it."
         )
     if skip and (len(videos) > 1 or videos[0].is_dir()):
         raise MeetbotError("--skip goes with one video. Read the others on their own.")
     paths = [found for path in videos for found in (_unread(path) if path.is_dir() else [path])]
     if queue:
-        words = {"transcript": transcript, "chat": chat}
-        named = {key: str(path.resolve()) for key, path in words.items() if path}
-        return _enqueue(
-            bot, [{"path": str(p.resolve()), "started": started, **named} for p in paths], as_json
-        )
-    sources = [Recording(p, transcript=transcript, chat=chat, started=started) for p in paths]
+        words |= {key: str(path.resolve()) for key, path in files.items() if path}
+        return _enqueue(bot, [{"path": str(p.resolve()), **words} for p in paths], as_json)
+    sources = [Recording(path, **words) for path in paths]
     return _read_each(bot, sources, as_json, open_page)
 
 

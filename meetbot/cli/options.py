@@ -46,11 +46,20 @@ PerPerson = Annotated[
 Exclude = Annotated[
     list[str] | None, Option(metavar="NAME", help="Leave somebody out. Repeatable.")
 ]
-Transcript = Annotated[Path | None, Option(metavar="FILE", help="WebVTT, SRT or SBV.")]
+Transcript = Annotated[
+    Path | None, Option(metavar="FILE", help="WebVTT, SRT, SBV, saved captions or a .docx.")
+]
 Chat = Annotated[Path | None, Option(metavar="FILE", help="Zoom's chat file, or Meet's SBV.")]
 Started = Annotated[
     str | None,
-    Option(metavar="HH:MM:SS", help="When recording began, for a chat timed by the clock."),
+    Option(metavar="HH:MM:SS", help="When recording began, for a file timed by the clock."),
+]
+ChatOffset = Annotated[
+    str | None,
+    Option(metavar="MM:SS", help="How long the session had run when recording began."),
+]
+ChatSession = Annotated[
+    int | None, Option(metavar="NUMBER", min=1, help="Which to use, if the chat file has several.")
 ]
 Dashboard = Annotated[bool, Option("--dashboard", help="Show it live in a web page too.")]
 Model = Annotated[

@@ -1,5 +1,6 @@
 """`meetbot report` and `meetbot rehearse`: meetings that have been read already."""
 
+import copy
 import json
 import os
 import sys
@@ -33,6 +34,11 @@ def save_page(report: "Report", open_it: bool) -> None:
         webbrowser.open(path.as_uri())
 
 
+def _say_problems(report: "Report") -> None:
+    for problem in report.words.problems:
+        say(problem)
+
+
 def conclude(meeting: "Meeting", open_page: bool, as_json: bool = False) -> None:
     """What is shown when a meeting has been read."""
     from meetbot.report.report import Report
@@ -40,6 +46,7 @@ def conclude(meeting: "Meeting", open_page: bool, as_json: bool = False) -> None
     loaded = Report.load(meeting.id)
     if meeting.partial:
         say(f"{meeting.title}: the result is partial, as {meeting.partial}.")
+    _say_problems(loaded)
     if as_json:
         return typer.echo(loaded.render("json"), nl=False)
     show(f"{meeting.title} (meeting {meeting.id})")
@@ -61,9 +68,12 @@ def report(
     transcript: options.Transcript = None,
     chat: options.Chat = None,
     started: options.Started = None,
+    chat_offset: options.ChatOffset = None,
+    chat_session: options.ChatSession = None,
     open_page: options.Open = True,
 ) -> None:
     """Give a meeting's report as one offline page, or as JSON or CSV."""
+    from meetbot.home import write_private
     from meetbot.meeting import UNFINISHED
     from meetbot.report.report import Report
     from meetbot.store.store import Store
@@ -71,14 +81,16 @@ def report(
 
     with Store() as store:
         meeting = store.meeting(meeting_id)
-        files = dict(meeting.files)
-        attach_words(meeting, transcript, chat, started)  # Zoom's transcript often comes later
-        if meeting.files != files and meeting.partial != UNFINISHED:
+        before = copy.deepcopy(meeting)
+        # Zoom's transcript often comes later.
+        attach_words(meeting, transcript, chat, started, chat_offset, chat_session)
+        if meeting != before and meeting.partial != UNFINISHED:
             store.save(meeting, is_stored=True)
         loaded = Report.of(store, meeting)
+    _say_problems(loaded)
     form = form or _FORMATS.get(output.suffix.lower() if output else "", "html")
     if output:
-        output.write_text(loaded.render(form), "utf-8")
+        write_private(output, loaded.render(form).encode())
     elif form == "html" and sys.stdout.isatty():
         save_page(loaded, open_page)
     else:

@@ -35,6 +35,8 @@ class Recording(Source):
         transcript: str | os.PathLike[str] | None = None,
         chat: str | os.PathLike[str] | None = None,
         started: str | None = None,
+        chat_offset: str | None = None,
+        chat_session: int | None = None,
     ) -> None:
         """With `skip_share` (0-1), reading starts about that far through the file."""
         if re.match(r"https?:", os.fspath(path)):  # not quoted back, as it may hold a passcode
@@ -43,7 +45,7 @@ class Recording(Source):
                 "`meetbot join`."
             )
         self._path, self._skip_share = Path(path), skip_share
-        self._words = transcript, chat, started
+        self._words = transcript, chat, started, chat_offset, chat_session
         self.title = os.fsencode(self._path.name).decode(errors="replace")
 
     def describe(self, meeting: Meeting) -> None:

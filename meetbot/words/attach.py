@@ -2,13 +2,13 @@
 
 import logging
 import os
-import re
 from pathlib import Path
 
 from meetbot.errors import MeetbotError
 from meetbot.meeting import Meeting
 from meetbot.sources.folder import beside, time_in_name
-from meetbot.words.files import KINDS, read_files, read_lines
+from meetbot.words.files import KINDS, Kind, read_files, read_lines
+from meetbot.words.timing import parse_offset, parse_started
 from meetbot.words.words import Words, note_opt_outs
 
 log = logging.getLogger(__name__)
@@ -16,36 +16,65 @@ log = logging.getLogger(__name__)
 _Given = str | os.PathLike[str] | None
 
 
-def _time_of_day(text: str) -> float:
-    if not (
-        found := re.fullmatch(r"([01]?\d|2[0-3])[:.]([0-5]\d)(?:[:.]([0-5]\d))?", text.strip())
-    ):
-        raise MeetbotError("Write --started as a time on a 24-hour clock, such as 14:05:30.")
-    return 3600 * int(found[1]) + 60 * int(found[2]) + int(found[3] or 0)
+def _found(video: Path | None, meeting: Meeting) -> dict[str, Path]:
+    """What lies beside the video or in it, of the kinds that the meeting still lacks."""
+    if not (video and video.is_file()):
+        return {}
+    files, found = meeting.files, beside(video)
+    if "transcript" not in files and "transcript" not in found:
+        from meetbot.words.track import has_captions  # FFmpeg is slow to load
+
+        if has_captions(video):
+            found["transcript"] = video
+    has = {kind for kind in KINDS if kind in files and files[kind] != str(video)}
+    return {kind: path for kind, path in found.items() if kind not in has}
 
 
-def attach_words(meeting: Meeting, transcript: _Given, chat: _Given, started: str | None) -> None:
+def _attach(meeting: Meeting, kind: Kind, path: Path, must_be_read: bool) -> None:
+    try:
+        read_lines(kind, path, meeting)
+    except (MeetbotError, OSError) as error:
+        if must_be_read:
+            raise
+        cause = f"{path}: {error.strerror}." if isinstance(error, OSError) else error
+        log.warning("%s It is left out.", cause)
+    meeting.files[kind] = str(path.resolve())  # if it cannot be read, the report says that too
+
+
+def attach_words(
+    meeting: Meeting,
+    transcript: _Given,
+    chat: _Given,
+    started: str | None,
+    chat_offset: str | None = None,
+    chat_session: int | None = None,
+) -> None:
     """A file that was named must be readable. One that was only found may be passed over."""
-    files = meeting.files
+    files, before = meeting.files, meeting.files.copy()
     video = Path(files["recording"]) if "recording" in files else None
     began = meeting.started if meeting.live else video and time_in_name(video)
     if started:
-        files["started"] = _time_of_day(started)
+        files["started"] = parse_started(started)
     elif began and "started" not in files:
-        files["started"] = _time_of_day(f"{began.astimezone():%H:%M:%S}")
+        files["started"] = parse_started(f"{began.astimezone():%H:%M:%S}")
+    if chat and str(Path(chat).resolve()) != files.get("chat"):
+        files.pop("chat_session", None)  # it counted another file's sessions
+    if chat_offset:
+        files["chat_offset"] = parse_offset(chat_offset)
+    if chat_session:
+        files["chat_session"] = chat_session
+        chat = chat or files.get("chat")  # to check that it has that many
 
-    before = files.get("transcript")
-    found = beside(video) if video and video.is_file() else {}
+    found = _found(video, meeting)
     for kind, given in zip(KINDS, (transcript, chat), strict=True):
-        path = Path(given) if given else None if kind in files else found.get(kind)
-        try:
-            if path:
-                read_lines(kind, path, files.get("started"))
-                files[kind] = str(path.resolve())
-        except MeetbotError as error:
-            if given:
-                raise
-            log.warning("%s It is left out.", error)
-    note_opt_outs(meeting, read_files(meeting))
-    if not meeting.live and files.get("transcript") != before:
-        meeting.talk = Words.of(meeting).talk or meeting.talk
+        if path := given or found.get(kind):
+            _attach(meeting, kind, Path(path), must_be_read=bool(given))
+    if (chat_offset or chat_session) and "chat" not in files:
+        raise MeetbotError("--chat-offset and --chat-session need a chat. Give it with --chat.")
+    contents = read_files(meeting)
+    note_opt_outs(meeting, contents)
+    is_new = transcript or files.get("transcript") != before.get("transcript")
+    if not meeting.live and (is_new or files.get("started") != before.get("started")):
+        words = Words.of(meeting, contents)
+        if is_new or words.spoken:  # the shares outlast a transcript that has only moved
+            meeting.talk = words.talk

@@ -1,77 +1,144 @@
 """Zoom's cloud and local chat files, and Meet's SBV. Only what is plainly public comes out."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
 from meetbot.errors import MeetbotError
+from meetbot.text import counted
 from meetbot.textfile import read_text
-from meetbot.words.transcript import MOST_MEGABYTES, Line, parse_cues
+from meetbot.words.cues import parse_cues
+from meetbot.words.headers import Header, names_in, read_header, read_loose_header, stray_header_in
+from meetbot.words.lines import DAY, MOST_MEGABYTES, Line, Parsed
+from meetbot.words.replies import Thread
 
-DAY = 86400
-LATEST_FIRST_LINE = 2 * 3600  # a first line later than this is timed by the clock on the wall
-_STAMP = re.compile(r"(?:[\d./-]{8,10},?[ T])?(\d{1,2}):(\d\d):(\d\d)(?:\s?([AP])M)?(\s.*)", re.I)
-_PRIVATE = re.compile(r"\((direct message|privately|private)\)\s*:", re.IGNORECASE)
-_LOCAL = re.compile(r"\s+From\s+([^:]{1,200}):(.*)", re.IGNORECASE)
-_TO = re.compile(r"\sto\s", re.IGNORECASE)
-_CLOUD = re.compile(r"\t([^\t]{1,200}):(?:\t(.*))?")
-_EVERYBODY = ("everyone", "meeting group chat")
-_ABOUT_ANOTHER = re.compile(r'(Reacted to ".*" with|Removed a \S+ reaction from ").*', re.DOTALL)
-_QUOTING = re.compile(r'^Replying to ".{0,80}?":?\s*')
-
-
-def _public_local(header: str, text: str) -> tuple[str, str] | None:
-    *sender, receiver = _TO.split(header)
-    if sender:
-        return (" to ".join(sender), text) if receiver.strip().casefold() in _EVERYBODY else None
-    # Old clients name no receiver for a public line, and put a space before the colon.
-    return (header, text) if header.endswith(" ") else None
+LATEST_CLOUD_OPENING = 8 * 3600  # a cloud file that opens later than this is timed by the clock
+CHARACTERS_TO_TELL_BY = 100_000
+_UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200e\u200f\u202a\u202b\u202c\u2066\u2068\u2069"))
+_STAMP = re.compile(
+    r"(?P<indent>\s*+)(?:(?P<date>[\d./-]{8,10}),?[ T])?"
+    r"(?P<hour>\d{1,2})[:.](?P<minute>\d\d)[:.](?P<second>\d\d)(?:\s?(?P<half>[AP])M)?(?P<rest>\s.*)",
+    re.IGNORECASE,
+)
+_ODD_STAMP = re.compile(
+    r"\W{0,3}(?:[\d./-]{6,10},?[ T])?\d{1,3}:\d\d(?!\d).{0,300}?[^\d\s] ?:(\s|$)"
+)
+_HAS_COLON = re.compile(r":(\s|$)")
 
 
-def _messages(text: str, path: Path) -> tuple[list[Line], bool]:
-    """The public lines, and whether the file is a local one."""
-    found: list[tuple[float, str, list[str]]] = []
+class _Message(NamedTuple):
+    number: int
+    stamp: re.Match[str] | None
+    """None where the header is damaged, or was pasted into another message."""
+    header: Header | None
+    rest: str
+    rows: list[str]
+
+
+def _messages(text: str) -> Iterator[_Message]:
+    """Whatever might be a header opens one, so that no private row joins a public message."""
     rows: list[str] = []
-    is_local = is_chat = False
-    for number, row in enumerate(text.split("\n"), 1):
-        if not (stamp := _STAMP.fullmatch(row.rstrip())):
-            rows.append(row)  # after a private line, this list is one that nobody keeps
+    margin = None
+    for number, raw in enumerate(text.translate(_UNSEEN).split("\n"), 1):
+        if not (row := raw.rstrip()):
             continue
-        hour, minute, second = map(int, stamp.groups()[:3])
-        hour = hour % 12 + 12 * (stamp[4].upper() == "P") if stamp[4] else hour
-        if local := _LOCAL.fullmatch(stamp[5]):
-            public, is_local = _public_local(local[1], local[2]), True
-        elif cloud := _CLOUD.fullmatch(stamp[5]):
-            public = cloud[1], cloud[2] or ""
-        else:
-            raise MeetbotError(
-                f"{path}, line {number}: meetbot cannot tell whether this is private. "
-                "Give the chat as an English Zoom client saved it, tabs included."
-            )
-        rows, is_chat = [], True
-        if public and not _PRIVATE.search(row):
-            rows.append(public[1])
-            found.append((3600 * hour + 60 * minute + second, " ".join(public[0].split()), rows))
-    if not is_chat and not (cues := parse_cues(text, path)) and text.strip():
-        raise MeetbotError(f"{path} has no timed lines. Give Zoom's chat file, or Meet's SBV.")
-    if not is_chat:
-        return cues, False
-    lines = (Line(t, t, name, " ".join(" ".join(parts).split())) for t, name, parts in found)
-    said = (line for line in lines if not _ABOUT_ANOTHER.fullmatch(line.text))
-    return [line._replace(text=_QUOTING.sub("", line.text)) for line in said], is_local
+        if stamp := _STAMP.fullmatch(row):
+            indent = len(stamp["indent"].expandtabs())
+            margin = indent if margin is None else min(margin, indent)
+            is_inside, rest = indent > margin + 1, stamp["rest"]
+            if not is_inside or _HAS_COLON.search(rest):
+                rows = []
+                yield _Message(number, None if is_inside else stamp, read_header(rest), rest, rows)
+                continue
+        stray = 0 if _ODD_STAMP.match(row) else stray_header_in(row)
+        rows.append(row[:stray])
+        if stray is not None:
+            rows, rest = [], " " + row[stray:].lstrip("0123456789:.,/-[] \t")
+            yield _Message(number, None, read_header(rest), rest, rows)
 
 
-def read_chat(path: Path, started: float | None = None) -> list[Line]:
-    """`started` is the time of day, in seconds, at which the meeting's recording began."""
-    lines, is_local = _messages(read_text(path, "chat file", MOST_MEGABYTES), path)
-    if not (is_local and lines):
-        return lines
-    first = lines[0].start
-    near_start = started is not None and (first - started + 3600) % DAY < 4 * 3600
-    if first < LATEST_FIRST_LINE and not near_start:
-        return lines
-    if started is None:
+def is_zoom_chat(text: str) -> bool:
+    """Also for one whose headers are not understood."""
+    if text.lstrip().startswith("WEBVTT"):
+        return False
+    stamped = [one for one in _messages(text[:CHARACTERS_TO_TELL_BY]) if one.stamp]
+    if stamped and stamped[0].header:
+        return True
+    is_header = [
+        one.header is not None
+        or one.rest.endswith(":")
+        or " : " in one.rest
+        or (one.rest.startswith("  ") and ":  " in one.rest)
+        for one in stamped
+    ]
+    return bool(stamped) and 2 * sum(is_header) >= len(stamped)
+
+
+def _day(stamp: re.Match[str]) -> int:
+    """The date's ordinal, or 0 unless it begins with the year."""
+    with suppress(ValueError):
+        return date.fromisoformat(re.sub("[./]", "-", stamp["date"] or "")).toordinal()
+    return 0
+
+
+def _time(stamp: re.Match[str]) -> int:
+    hour = int(stamp["hour"])
+    if stamp["half"]:
+        hour = hour % 12 + 12 if stamp["half"].upper() == "P" else hour % 12
+    return 3600 * hour + 60 * int(stamp["minute"]) + int(stamp["second"])
+
+
+def _parse(messages: list[_Message], path: Path) -> Parsed:
+    is_local = any(one.stamp and one.header and one.header.is_local for one in messages)
+    is_dated = all(_day(one.stamp) for one in messages if one.stamp)
+    thread, lines, names, unclear = Thread(), [], set[str](), []
+    for number, stamp, header, rest, rows in messages:
+        if not (header or is_local):
+            header = read_loose_header(rest)
+        names.update(header.names if header else names_in(rest))
+        if not (stamp and header):
+            unclear.append(number)
+            continue
+        t = _time(stamp) + (DAY * _day(stamp) if is_dated else 0)
+        text = ""  # a private message keeps only its time, which helps to tell sessions apart
+        if header.text is not None:
+            first = f"\t{header.text}"
+            cut = stray_header_in(first)
+            text = thread.typed([first, *rows] if cut is None else [first[:cut]])
+        lines.append(Line(t, t, header.names[0] if text else "", text))
+    if not lines:
         raise MeetbotError(
-            f"{path} is timed by the clock. Pass --started HH:MM:SS, when the recording began."
+            f"{path}, line {unclear[0]}: meetbot cannot tell whether this is private. "
+            "Give the chat as Zoom saved it, or the one from its cloud recording."
         )
-    times = ((line.start - started + DAY / 4) % DAY - DAY / 4 for line in lines)
-    return [line._replace(start=t, end=t) for t, line in zip(times, lines, strict=True) if t >= 0]
+    problems = []
+    if unclear:
+        problems.append(
+            f"The chat has {counted(len(unclear), 'message')} left out for a header that is not "
+            f"understood and may be private, from line {unclear[0]}."
+        )
+    if not any(line.text for line in lines):
+        problems.append("The chat has no public message.")
+    return Parsed(
+        lines,
+        frozenset(names | thread.reactors) - {""},
+        may_be_by_clock=is_local or lines[0].start >= LATEST_CLOUD_OPENING,
+        counts_from_session=True,
+        is_dated=is_dated,
+        problems=problems,
+    )
+
+
+def read_chat(path: Path) -> Parsed:
+    text = read_text(path, "chat file", MOST_MEGABYTES)
+    if not is_zoom_chat(text) and (cues := parse_cues(text, path, "chat")):
+        return cues
+    messages = list(_messages(text))
+    if any(one.stamp for one in messages):
+        return _parse(messages, path)
+    if text.strip():
+        raise MeetbotError(f"{path} has no timed lines. Give Zoom's chat file, or Meet's SBV.")
+    return Parsed([], frozenset())

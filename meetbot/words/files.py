@@ -6,10 +6,15 @@ from typing import Literal, NamedTuple
 
 from meetbot.errors import MeetbotError
 from meetbot.meeting import Meeting
-from meetbot.words.chat import read_chat
-from meetbot.words.transcript import Line, read_transcript
+from meetbot.textfile import read_text
+from meetbot.words.chat import is_zoom_chat, read_chat
+from meetbot.words.lines import MOST_MEGABYTES, Line, Parsed
+from meetbot.words.timing import Placed, Timing, is_by_clock, place
+from meetbot.words.transcript import container_of, read_transcript
 
-KINDS: tuple[Literal["transcript", "chat"], ...] = ("transcript", "chat")
+Kind = Literal["transcript", "chat"]
+KINDS: tuple[Kind, ...] = ("transcript", "chat")
+MEET_CHAT_SECONDS = 3  # for which Meet shows each message
 
 
 class Contents(NamedTuple):
@@ -22,18 +27,55 @@ class Contents(NamedTuple):
     """What the report's reader should know, with none of the files' words in it."""
 
 
-def read_lines(kind: str, path: Path, started: float | None) -> list[Line]:
-    return read_chat(path, started) if kind == "chat" else read_transcript(path)
+class StartUnknownError(MeetbotError):
+    """The file is timed by the clock, and nothing says when the recording began."""
+
+
+def read_either(path: Path) -> tuple[Kind, Parsed]:
+    """A file that may be a transcript or a chat."""
+    is_called_chat = path.stem.lower().endswith("chat") and path.suffix not in (".vtt", ".srt")
+    if container_of(path) is None:
+        text = read_text(path, "transcript or chat", MOST_MEGABYTES)
+        if is_called_chat or is_zoom_chat(text):
+            return "chat", read_chat(path)
+    parsed = read_transcript(path)
+    lengths = {round(line.end - line.start, 3) for line in parsed.lines}
+    is_from_meet = path.suffix.lower() == ".sbv" and lengths == {MEET_CHAT_SECONDS}
+    return "chat" if is_from_meet else "transcript", parsed
+
+
+def read_lines(kind: Kind, path: Path, meeting: Meeting) -> Placed:
+    """The lines that fall in the meeting, by its times."""
+    files = meeting.files
+    timing = Timing(
+        started=files.get("started"),
+        day=meeting.when.astimezone().date(),
+        duration=meeting.duration or None,
+    )
+    if kind == "chat":
+        timing = timing._replace(offset=files.get("chat_offset"), session=files.get("chat_session"))
+    parsed = read_chat(path) if kind == "chat" else read_transcript(path)
+    if timing.started is None and is_by_clock(parsed, None):
+        raise StartUnknownError(
+            f"{path} is timed by the clock. Pass --started HH:MM:SS, when the recording began."
+        )
+    return place(parsed, kind, timing)
+
+
+def _read(kind: Kind, meeting: Meeting) -> Placed:
+    problems = []
+    try:
+        if kind in meeting.files:
+            return read_lines(kind, Path(meeting.files[kind]), meeting)
+    except StartUnknownError:
+        problems = [f"The {kind} is timed by the clock, so it is not quoted without --started."]
+    except (MeetbotError, OSError):
+        problems = [f"The {kind} has moved or cannot be read, so it is not quoted."]
+    return Placed([], frozenset(), problems)
 
 
 def read_files(meeting: Meeting) -> Contents:
-    files, problems = meeting.files, []
-    read: dict[str, list[Line]] = {"transcript": [], "chat": []}
-    for kind in KINDS:
-        try:
-            if kind in files:
-                read[kind] = read_lines(kind, Path(files[kind]), files.get("started"))
-        except (MeetbotError, OSError):
-            problems.append(f"The {kind} has moved or cannot be read, so it is not quoted.")
-    names = {line.speaker for lines in read.values() for line in lines} - {""}
-    return Contents(read["transcript"], read["chat"], frozenset(names), problems)
+    spoken, typed = _read("transcript", meeting), _read("chat", meeting)
+    return Contents(
+        spoken.lines, typed.lines, spoken.names | typed.names, spoken.problems + typed.problems
+    )

@@ -53,9 +53,9 @@ class Words:
     """Whether any name that is not hidden is meant to be seen, as with `per_person`."""
 
     @classmethod
-    def of(cls, meeting: Meeting) -> Self:
+    def of(cls, meeting: Meeting, contents: Contents | None = None) -> Self:
         """From the meeting's files, as they are now. Those who are left out lose their words."""
-        contents, meeting = read_files(meeting), copy(meeting)
+        contents, meeting = contents or read_files(meeting), copy(meeting)
         note_opt_outs(meeting, contents)
         marks = Marks(meeting)
         left_out = set(filter(marks.cover, contents.names))

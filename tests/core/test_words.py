@@ -6,7 +6,9 @@ from meetbot import MeetbotError
 from meetbot.report.ratings import read_ratings
 from meetbot.sources.folder import beside, recordings_in, time_in_name
 from meetbot.words.chat import read_chat
-from meetbot.words.transcript import Line, read_transcript
+from meetbot.words.lines import Line
+from meetbot.words.timing import Timing, place
+from meetbot.words.transcript import read_transcript
 
 SPOKEN = [Line(1, 4.5, "Zoë One", "Is 3 < 4 & so on?"), Line(3605, 3606, "Guest 2", "Yes: it is.")]
 TRANSCRIPTS = {
@@ -56,14 +58,14 @@ def saved(tmp_path):
 @pytest.mark.parametrize("resave", RESAVED)
 @pytest.mark.parametrize("kind", TRANSCRIPTS)
 def test_every_transcript_gives_the_same_lines(saved, kind, resave):
-    assert read_transcript(saved(RESAVED[resave](TRANSCRIPTS[kind]))) == SPOKEN
+    assert read_transcript(saved(RESAVED[resave](TRANSCRIPTS[kind]))).lines == SPOKEN
 
 
 def test_a_rare_colon_makes_no_speaker(saved):
     text = "".join(
         f"0:00:0{n}.0,0:00:0{n}.9\n{'Question: why' if n else 7}\n\n" for n in (0, 0, 0, 1)
     )
-    assert [(line.speaker, line.text) for line in read_transcript(saved(text))][2:] == [
+    assert [(line.speaker, line.text) for line in read_transcript(saved(text)).lines][2:] == [
         ("", "7"),
         ("", "Question: why"),
     ]
@@ -72,7 +74,8 @@ def test_a_rare_colon_makes_no_speaker(saved):
 @pytest.mark.parametrize("resave", RESAVED)
 @pytest.mark.parametrize("kind", CHATS)
 def test_every_chat_gives_its_public_lines_alone(saved, kind, resave):
-    assert read_chat(saved(RESAVED[resave](CHATS[kind])), started=36000) == [
+    parsed = read_chat(saved(RESAVED[resave](CHATS[kind])))
+    assert place(parsed, "chat", Timing(started=36000)).lines == [
         Line(60, 60, "Zoë One", "First line and more"),
         Line(180, 180, "Guest 2", "to be: or not"),
     ]
@@ -103,8 +106,8 @@ def test_one_column_of_ratings_may_have_decimal_commas(saved):
         (read_transcript, "Just notes", "no timed lines"),
         (read_transcript, "WEBVTT\n\n00:01.000 --> soon\nHello", "line 3"),
         (read_transcript, "x" * 10_000_001, "over 10 MB"),
-        (read_chat, CHATS["local"], "--started"),
-        (read_chat, "10:02:00 Von Gast 2 an Host: geheim", "line 1.*private"),
+        (read_transcript, CHATS["local"], "--chat"),
+        (read_chat, "10:02:00 Frá Gestur 2 til Host:\n\tsecret", "line 1.*private"),
         (read_ratings, "name,rating\nGuest 1,3,5\n", "line 2 has more cells"),
         (read_ratings, "name,rating\nGuest 1,3\nGuest 2,high\n", "line 3: high"),
         (read_ratings, "name,rating (1-5)\nGuest 1,6\n", "outside 1 to 5"),
