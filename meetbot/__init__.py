@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from meetbot.bot import Bot as Bot
     from meetbot.calls.call import Call as Call
     from meetbot.calls.call import Connection as Connection
+    from meetbot.calls.call import Destination as Destination
     from meetbot.calls.call import Route as Route
     from meetbot.calls.call import Snapshot as Snapshot
     from meetbot.calls.call import Stage as Stage
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 # Each name loads on first use, so that `meetbot --help` does not wait for OpenCV.
 _NAMES = {
     "bot": "Bot",
-    "calls.call": "Call Connection Route Snapshot Stage",
+    "calls.call": "Call Connection Destination Route Snapshot Stage",
     "calls.endings": "CallEnded ConnectionLost Ending NotYet",
     "calls.invitation": "Invitation",
     "channels.channel": "Channel ChannelBusy",

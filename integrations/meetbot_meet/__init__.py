@@ -7,11 +7,16 @@ from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 import meetbot
-from meetbot import Call, Connection, Ending, Invitation, Route
+from meetbot import Call, Connection, Destination, Ending, Invitation, MeetbotError, Route
 from meetbot_browser.launch import check_browser, sign_in
 from meetbot_browser.table import Entries, Table
 
 _CODE = r"([a-z]{3})-?([a-z]{4})-?([a-z]{3})"
+_WRITTEN_CODE = re.compile(
+    r"(?:\A(?=.{12}\Z)|\bmeet(?:ing)?(?: code| id)?: ?)"
+    r"([a-z]{3}-[a-z]{4}-[a-z]{3})(?![\w./-]\w|\w)",
+    re.IGNORECASE | re.ASCII,
+)
 _SIGN_IN = "Run `meetbot sign-in meet` and invite that account, or use `meetbot watch`."
 _REMEDIES = {
     Ending.SIGN_IN: _SIGN_IN,
@@ -43,16 +48,29 @@ class MeetCall(Call):
         return BrowserConnection(Site(self._url, self._table, _REMEDIES), name)
 
 
+def _checked(path: str) -> str | None:
+    if code := re.fullmatch(_CODE, path.lower().removeprefix("_meet/")):
+        return "-".join(code.groups())
+    return path if re.fullmatch(r"lookup/[\w-]{1,60}", path, re.ASCII) else None
+
+
 def meeting_path(invitation: Invitation) -> str | None:
     """Rebuilt from its checked parts, so that nothing else of a link is ever opened."""
-    paths = [link.path.strip("/") for link in invitation.links if link.netloc == "meet.google.com"]
-    bare = invitation.text.strip()
-    for path in [*paths, *[bare] * (bare.count("-") == 2 and "/" not in bare)]:
-        if code := re.fullmatch(_CODE, path.lower()):
-            return "-".join(code.groups())
-        if re.fullmatch(r"lookup/[\w-]{1,60}", path, re.ASCII):
-            return path
-    return None
+    paths = []
+    for link in invitation.links:
+        if link.netloc == "meet.google.com":
+            paths.append(link.path.strip("/"))
+        elif link.netloc == "g.co" and link.path.startswith("/meet/"):
+            paths.append(f"lookup/{link.path.removeprefix('/meet/')}")
+    if not paths:
+        paths = _WRITTEN_CODE.findall(invitation.plain.strip())
+    found = list(dict.fromkeys(filter(None, map(_checked, paths))))
+    if len(found) > 1:
+        raise MeetbotError(
+            f"That invitation has both Meet {found[0]} and Meet {found[1]}. "
+            "Give only the link to join."
+        )
+    return found[0] if found else None
 
 
 class Meet(Route):
@@ -64,6 +82,10 @@ class Meet(Route):
     def call(self, invitation: Invitation) -> Call | None:
         path = meeting_path(invitation)
         return MeetCall(path, self._settings) if path else None
+
+    def destination(self, invitation: Invitation) -> Destination | None:
+        path = meeting_path(invitation)
+        return Destination(self.name, path.removeprefix("lookup/")) if path else None
 
     def sign_in(self, terminal: Callable[[str], None]) -> None:
         sign_in("meet", self._settings.url, terminal)

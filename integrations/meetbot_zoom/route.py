@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from urllib.parse import urlencode
 
 import meetbot
-from meetbot import Call, Connection, Ending, Invitation, MeetbotError, Route
+from meetbot import Call, Connection, Destination, Ending, Invitation, MeetbotError, Route
 from meetbot_browser.launch import check_browser
 from meetbot_browser.table import Table
 from meetbot_zoom.links import ZoomMeeting, read_invitation
@@ -73,6 +73,12 @@ class Zoom(Route):
             return None
         kind = SdkCall if self._settings.client_id and not invitation.browser else WebCall
         return kind(meeting, self._settings)
+
+    def destination(self, invitation: Invitation) -> Destination | None:
+        if not (meeting := read_invitation(invitation)):
+            return None
+        name = str(meeting.number or meeting.personal_name)
+        return Destination(self.name, name, meeting.passcode or None)
 
     def sign_in(self, terminal: Callable[[str], None]) -> None:
         if not self._settings.client_id:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -79,6 +80,19 @@ class Call(ABC):
         """Begin to join under this name."""
 
 
+@dataclass(frozen=True)
+class Destination:
+    """What an invitation means, as `meetbot join --check` shows it."""
+
+    platform: str
+    meeting: str
+    passcode: str | None = field(default=None, repr=False)
+
+    @property
+    def title(self) -> str:
+        return f"{self.platform.capitalize()} meeting {self.meeting}"
+
+
 class Route(ABC):
     """A platform's plugin."""
 
@@ -87,6 +101,13 @@ class Route(ABC):
     @abstractmethod
     def call(self, invitation: Invitation) -> Call | None:
         """The call, if the invitation is this platform's. This opens nothing."""
+
+    def destination(self, invitation: Invitation) -> Destination | None:
+        """The meeting and passcode, even where it cannot be joined from this machine.
+
+        This is optional. Without it, `meetbot join --check` gives the call's title.
+        """
+        return None
 
     def sign_in(self, terminal: Callable[[str], None]) -> None:
         raise MeetbotError(f"{self.name} has no sign-in. Join with the link alone.")

@@ -1,6 +1,8 @@
 """`meetbot join` and `meetbot sign-in`: the bot as a participant."""
 
-from typing import Annotated
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -8,8 +10,24 @@ from meetbot.cli import options
 from meetbot.cli.keyboard import take_commands
 from meetbot.cli.service import run_live
 from meetbot.cli.stored import conclude
-from meetbot.cli.terminal import new_bot, say
+from meetbot.cli.terminal import new_bot, say, show
 from meetbot.errors import MeetbotError
+
+if TYPE_CHECKING:
+    from meetbot import Invitation
+
+
+def _show_meaning(invitation: "Invitation", as_json: bool) -> None:
+    from meetbot.bot import Bot
+    from meetbot.calls.routing import destination_of
+
+    # Nobody is measured, so the EU question does not arise.
+    routes = Bot(terminal=None, signals="participation").routes.values()
+    place = destination_of(routes, invitation)
+    if as_json:
+        typer.echo(json.dumps(asdict(place)))
+    else:
+        show(f"{place.title}, {f'passcode {place.passcode}' if place.passcode else 'no passcode'}")
 
 
 def join(
@@ -22,6 +40,9 @@ def join(
     ] = None,
     browser: Annotated[
         bool, typer.Option("--browser", help="Use Zoom's web client even with an app set up.")
+    ] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Say what the invitation means, and open nothing.")
     ] = False,
     name: Annotated[str | None, typer.Option(help="The bot's name in the call.")] = None,
     me: options.MeInCall = None,
@@ -44,9 +65,13 @@ def join(
     """Join a Zoom or Meet call, and nudge the host privately."""
     from meetbot.calls.invitation import Invitation
 
+    invitation = Invitation(" ".join(words), passcode, browser)
+    if check:
+        _show_meaning(invitation, as_json)
+        return
     bot = new_bot(context)
     take_commands(bot)
-    call = bot.find_call(Invitation(" ".join(words), passcode, browser))
+    call = bot.find_call(invitation)
     conclude(run_live(bot, call, call.title, dashboard), open_page, as_json)
 
 
