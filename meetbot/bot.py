@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 from meetbot.calls.call import Call, Route
 from meetbot.calls.invitation import Invitation
 from meetbot.calls.outbox import HostChat
+from meetbot.calls.routing import NOT_AN_INVITATION, call_for
 from meetbot.calls.visit import Visit
 from meetbot.channels.channel import Channel
 from meetbot.channels.delivery import Delivery
@@ -120,13 +121,10 @@ class Bot:
         """The call that an invitation is to. Nothing is opened yet."""
         if call := self._call(invitation):
             return call
-        raise MeetbotError(  # not quoted back, as it may hold a passcode
-            "That is not a Zoom or Google Meet invitation. Give its link, or a Zoom meeting ID. "
-            "For other platforms, use `meetbot watch`."
-        )
+        raise MeetbotError(NOT_AN_INVITATION)
 
     def _call(self, invitation: Invitation) -> Call | None:
-        return next(filter(None, (route.call(invitation) for route in self.routes.values())), None)
+        return call_for(self.routes.values(), invitation)
 
     def _resolved(self, target: Target) -> Source | Call:
         if isinstance(target, str) and not os.path.exists(target):  # noqa: PTH110  # never raises

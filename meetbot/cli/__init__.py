@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import re
 import sys
 
 import typer
@@ -38,6 +39,8 @@ for command in (
 
 def run(arguments: list[str]) -> int:
     """Run a command and give its exit status. Whatever the user can fix is told in one line."""
+    if arguments[:1] == ["join"]:  # "--- Forwarded message" is no option, and may hold a passcode
+        arguments = [re.sub(r"\A(?=-+\s|--[^=]*\s)", " ", word) for word in arguments]
     try:
         return app(arguments or ["--help"], "meetbot", standalone_mode=False) or 0
     except typer.TyperException as error:
