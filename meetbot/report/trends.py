@@ -13,12 +13,34 @@ from meetbot.nudges.dips import find_dips
 from meetbot.room.reading import Reading
 
 LEAST_MEETINGS = 2
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
+)
+_DATE = r"(?<!\d)(?:19|20)\d\d[-./ \uff0f]?[01]\d[-./ \uff0f]?[0-3]\d"
+_TIME = r"(?:[ t-]| \w{1,3} (?:las )?)\d\d?(?:[.: h\uff1a-]?\d\d){1,2}(?:\s?[ap]m\b)?"
+# Meet and Teams follow their stamp with "Recording" in the organiser's language.
+_PLATFORM_ENDING = re.compile(
+    rf"(?<=.)(?:(?:- |\(){_DATE}{_TIME} (?:gmt|utc|(?-i:[A-Z]{{2,5}}\b))"
+    r"|-\d{8} \d{6}(?:utc)?-).*",
+    re.IGNORECASE,
+)
 _OCCASION = re.compile(
-    r"gmt\d{8}-\d{6}|gmt[+-]?[\d:]*|\d{4}[-./]?\d\d[-./]?\d\d(?:[ t-]\d\d(?:[.: -]?\d\d){1,2})?"
-    rf"|\d{{1,2}}[-./]\d{{1,2}}[-./]\d{{2,4}}|\b\d{{1,2}} {_MONTH}(?: \d{{4}})?"
+    rf"gmt\d{{8}}-\d{{6}}|\bgmt[+-]?[\d:]*|{_DATE}(?:{_TIME})?"
+    r"(?: ?(?-i:UTC|[A-Z]{1,2}[SDE]T)\b)?(?!\d)"
+    r"|(?<!\d)\d{1,2}[-./]\d{1,2}[-./]\d{2,4}"
+    rf"|\b(?:\d\d?(?:st|nd|rd|th)? {_MONTH}|{_MONTH} \d\d?(?:st|nd|rd|th)?\b)(?:,? \d{{4}})?"
     r"|\b(?:week|wk|w|session|lecture|lesson|day|part) ?\d+"
-    r"|\b(?:gvo |gallery |avo |as )?\d{3,4}x\d{3,4}|\brecording\b|\bvideo\d*\b|^zoom \d\b|\(\d+\)",
+    r"|\b(?:gvo |gallery |avo |as )?\d{3,4}x\d{3,4}|\.cutfile\.\d+|\brecording\b"
+    r"|\bvideo\d+\b|^video(?: gallery)?$|^zoom \d\b|\(\d+\)",
+    re.IGNORECASE,
+)
+_ZOOM_FOLDER = re.compile(r"\d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d (.*?)(?: ?\d{9,11})?")
+# Folders that hold every kind of meeting.
+_CATCH_ALL = re.compile(
+    r".|downloads?|desktop|documents|videos?|movies|(?:(?:zoom|meet|teams|my) )?recordings?|zoom"
+    r"|meetings|te?mp|data|uploads|media|mnt|my drive|onedrive.*|dropbox|new folder|untitled folder"
+    r"|descargas|téléchargements|escritorio|bureau|documentos|dokumente",
     re.IGNORECASE,
 )
 
@@ -33,17 +55,28 @@ class Sag(NamedTuple):
 
 
 def _without_occasion(title: str) -> str:
-    bare = _OCCASION.sub(" ", title.replace("_", " "))
-    return " ".join(re.sub(r"[()]|(?<!\w)-|-(?!\w)", " ", bare).split())
+    plain = title.replace("_", " ").replace("\u2013", "-")
+    bare = _OCCASION.sub(" ", _PLATFORM_ENDING.sub("", plain))
+    return " ".join(re.sub(r"[()]|(?<!\w)-|-(?!\w)", " ", bare).split()).strip(" ,.")
+
+
+def _from_folders(recording: PurePath) -> str:
+    """The nearest that is named for more than a date or a week."""
+    for folder in recording.parents[:2]:
+        local = _ZOOM_FOLDER.fullmatch(folder.name)
+        name = _without_occasion(local[1] if local else folder.name)
+        if _CATCH_ALL.fullmatch(name) or folder.parent.name in ("home", "Users"):
+            return ""
+        if name and not name.isdigit():
+            return name
+    return ""
 
 
 def series_of(meeting: Meeting) -> str:
-    """What its recurrences share: the title without dates, or failing that the weekly slot."""
+    """What its recurrences share: the title without dates, its folder, or the weekly slot."""
     path = PurePath(meeting.files.get("recording", ""))
     from_file = path.name == meeting.title
-    name = _without_occasion(path.stem if from_file else meeting.title)
-    if not name and re.match(r"\d{4}-\d\d-\d\d ", path.parent.name):  # Zoom's local folder
-        name = _without_occasion(path.parent.name)
+    name = _without_occasion(path.stem if from_file else meeting.title) or _from_folders(path)
     if name and not re.fullmatch(r"Screen \d+", name):
         return name
     slot = (meeting.when + timedelta(minutes=20)).astimezone()
