@@ -9,12 +9,13 @@ import typer
 from meetbot.cli import options
 from meetbot.cli.terminal import show
 from meetbot.errors import MeetbotError
+from meetbot.report.coverage import percent
 from meetbot.text import clock, counted
 
 if TYPE_CHECKING:
     from meetbot.store.store import Overview
 
-HEADING = "ID        Held               Length  Index  Coverage          Nudges  Title"
+HEADING = "ID        Held               Length  Index  Measured  Coverage          Nudges  Title"
 _MEASURES = {"score": "Attention score", "understanding": "The paper's understanding"}
 
 
@@ -22,8 +23,9 @@ def _line(row: "Overview") -> str:
     meeting, index, coverage = row.meeting, row.mean_index, row.coverage
     return (
         f"{meeting.id}  {meeting.when.astimezone():%Y-%m-%d %H:%M}  {clock(meeting.duration):>7}  "
-        f"{'-' if index is None else round(index):>5}  {coverage or '-':16}  "
-        f"{len(meeting.nudges):6}  {meeting.title}{' (partial)' * bool(meeting.partial)}"
+        f"{'-' if index is None else round(index):>5}  {percent(row.measured):>8}  "
+        f"{coverage or '-':16}  {len(meeting.nudges):6}  "
+        f"{meeting.title}{' (partial)' * bool(meeting.partial)}"
     )
 
 
@@ -95,7 +97,8 @@ def _comparison(result: dict[str, Any]) -> list[str]:
         ("understanding", "understanding, by the paper's method"),
     ):
         if (mean := result.get(f"mean_{key}")) is not None:
-            lines.append(f"Mean {label}: {mean:.0f}, with {result['coverage']}")
+            basis = f"{percent(result['measured'])} of the meeting measured, {result['coverage']}"
+            lines.append(f"Mean {label}: {mean:.0f}, with {basis}")
     if "matched" not in result:
         return [*lines, "Agreement and correlation need a meeting read with --per-person."]
     lines.append(f"Matched by name: {result['matched']}")
@@ -116,11 +119,11 @@ def _comparison(result: dict[str, Any]) -> list[str]:
 
 def compare(
     meeting_id: Annotated[str, typer.Argument(metavar="ID")],
-    ratings: Annotated[Path, typer.Argument(metavar="RATINGS.csv", help="Columns: name, rating.")],
+    ratings: Annotated[Path, typer.Argument(metavar="RATINGS.csv", help="A sheet, form or poll.")],
     scale: Annotated[
         str | None, typer.Option(metavar="LOW-HIGH", help="The smallest usual one that fits.")
     ] = None,
-    column: Annotated[str | None, typer.Option(help="The heading of the ratings.")] = None,
+    column: Annotated[str | None, typer.Option(help="Words from the ratings' heading.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Set a meeting's figures beside people's own ratings."""

@@ -53,6 +53,7 @@ def compare(report: Report, ratings: Ratings) -> dict[str, Any]:
         "scale": ratings.scale,
         "mean_rating": round(fmean(value for _, value in ratings.values), 1),
         "coverage": report.coverage,
+        "measured": round(report.measured_share, 4),
         "mean_index": report.mean_index and round(report.mean_index, 1),
     }
     if report.understanding is not None:

@@ -1,124 +1,188 @@
 """People's own ratings, from a CSV file as a spreadsheet or a form saves it."""
 
-import csv
-import io
-import itertools
+import logging
 import re
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
 from meetbot.errors import MeetbotError
+from meetbot.report import headings
+from meetbot.report.answers import Number, is_blank, is_rating, is_scale_word, number_in, steps_of
+from meetbot.report.sheets import Column, SheetError, read_columns
 from meetbot.textfile import read_text
+
+log = logging.getLogger(__name__)
 
 MOST_MEGABYTES = 2
 USUAL_SCALES = ((0.0, 1.0), (1.0, 5.0), (0.0, 5.0), (0.0, 10.0), (0.0, 100.0))
-_RATING_HEADS = ("rating", "engage", "understand", "attent", "score", "rate")
-_NAME_HEADS = ("name", "student", "participant", "person", "learner")
-_NUMBER = r"\d+(?:[.,]\d+)?|[.,]\d+"
-_VALUE = re.compile(rf"({_NUMBER})\s*(%|(?:/|out of)\s*\d+)?")
-_SCALE = re.compile(r"(\d+)\s*(?:-|\u2013|to)\s*(\d+)")
-_WORDS = {"engaged": 1.0, "yes": 1.0, "disengaged": 0.0, "not engaged": 0.0, "no": 0.0}
-_NO_ANSWER = {"", "-", "\u2013", "n/a", "#n/a", "na", "none", "null", "absent"}
-_NOT_PEOPLE = {"total", "sum", "average", "mean", "class mean", "class average"}
-_Row = tuple[int, list[str]]
+_GIVEN_SCALE = re.compile(r"(\d{1,4}) *(?:-|\u2013|to) *(\d{1,4})")
+# "1-5", "1 to 10", "1 (low) to 7 (high)" or "1 = not at all, 5 = very", but not a date.
+_HEADING_SCALE = re.compile(
+    r"(?<![\d./-])(?<!weeks )(?<!week )([01])(?: ?(?:-|\u2013|to|a|à|bis|\.\.+) ?"
+    r"| ?(?:[=:(-]|being|is|means)\D{1,60})([2-9]|[1-9]\d|100)(?![./-]?\d)"
+)
+_OUT_OF = re.compile(r"(?:out of |\(/ ?)(\d{1,3})\b")
+_NOT_PEOPLE = re.compile(
+    r"((class|grand|overall) )?(totals?|sum|subtotal|average|avg|mean|median|count)( ratings?)?:?"
+)
+_NOBODY = {"anonymous", "anonymous attendee", "anonymous user"}
+_Scale = tuple[float, float]
 
 
 class Ratings(NamedTuple):
     values: list[tuple[str, float]]
     """A name, which may be empty, and a rating from 0 to 100."""
-    scale: tuple[float, float]
+    scale: _Scale
 
 
-def _value(cell: str) -> tuple[float, float | None] | None:
-    """The number in a cell, and what it is out of if the cell says."""
-    if cell.casefold() in _WORDS:
-        return _WORDS[cell.casefold()], 1.0
-    if not (found := _VALUE.fullmatch(cell)):
-        return None
-    top = 100.0 if found[2] == "%" else float(re.sub(r"\D", "", found[2])) if found[2] else None
-    return float(found[1].replace(",", ".")), top
+def _short(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:57]}..."
 
 
-def _columns(header: list[str], words: tuple[str, ...]) -> list[int]:
-    """Those that have the likeliest of the words, or that are just that word."""
-    heads = [cell.casefold() for cell in header]
-    for word in words:
-        if found := [n for n, head in enumerate(heads) if word in head]:
-            return [n for n in found if heads[n] == word] or found
-    return []
+def _answers(column: Column) -> list[str]:
+    return [cell for cell in column.cells.values() if not is_blank(cell)]
 
 
-def _table(text: str, separator: str, heads: tuple[str, ...]) -> tuple[list[str], list[_Row]]:
-    """The header and the rows below it. Title rows come before it."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    trimmed = ((reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader)
-    rows = [(number, cells) for number, cells in trimmed if any(cells)]
-    for place, (_, header) in enumerate(rows[:20]):
-        for column in _columns(header, heads):
-            below = [cells[column] for _, cells in rows[place + 1 :] if column < len(cells)]
-            above_numbers = itertools.takewhile(lambda cell: not _value(cell), below)
-            lower = rows[place + 1 :][: len(list(above_numbers))]
-            is_title = any(_columns(cells, heads) for _, cells in lower)
-            if not is_title and any(map(_value, below)):
-                return header, rows[place + 1 :]
-    return [], []
+def _is_mostly_ratings(column: Column) -> bool:
+    answers = _answers(column)
+    return bool(answers) and 2 * sum(map(is_rating, answers)) >= len(answers)
+
+
+def _headed(columns: list[Column], word: re.Pattern[str]) -> list[Column]:
+    """Those that are headed by just that word, or else those that have it."""
+    found = [column for column in columns if word.search(headings.folded(column.heading))]
+    return [column for column in found if word.fullmatch(headings.folded(column.heading))] or found
+
+
+def _likeliest(columns: list[Column]) -> list[Column]:
+    columns = [column for column in columns if column.heading]
+    rated = list(filter(_is_mostly_ratings, columns))
+    asked = [column for column in rated if not headings.is_record_keeping(column.heading)]
+    # A form's yes or no is seldom the rating, where it also has a scale.
+    graded = [c for c in asked if not {a.casefold() for a in _answers(c)} <= {"yes", "no"}]
+    for among in (graded, asked):
+        for word in headings.RATINGS:
+            if found := _headed(among, word):
+                return found
+    plausible = [
+        column
+        for column in graded or asked
+        if all(number.value <= 100 for number in map(number_in, _answers(column)) if number)
+    ]
+    spoilt = [
+        column
+        for column in columns
+        if headings.names_a_rating(column.heading) and any(map(is_rating, _answers(column)))
+    ]
+    is_headed_rating = [c for c in spoilt if headings.folded(c.heading).startswith("rating")]
+    return is_headed_rating or plausible or spoilt
+
+
+def _rating_column(columns: list[Column], wanted: str | None) -> Column:
+    if wanted:
+        words = headings.folded(" ".join(unicodedata.normalize("NFKC", wanted).split()))
+        found = _headed([c for c in columns if _answers(c)], re.compile(re.escape(words)))
+    else:
+        found = _likeliest(columns)
+    if not found:
+        what = f"headed {wanted}" if wanted else "of ratings"
+        raise SheetError(
+            f" has no column {what}. Add a header row such as name,rating, or pass --column."
+        )
+    if len(found) > 1:
+        choices = ", ".join(f'"{_short(column.heading)}"' for column in found[:8])
+        raise SheetError(
+            f" has {len(found)} columns of ratings: {choices}. "
+            "Pass --column with some words of one."
+        )
+    if not wanted and headings.folded(found[0].heading) != "rating":
+        log.info('The ratings are those under "%s".', _short(found[0].heading))
+    return found[0]
+
+
+def _names(columns: list[Column]) -> dict[int, str]:
+    """By line. An anonymous Microsoft form has a column for names, but leaves it empty."""
+    filled = [c for c in columns if {cell.casefold() for cell in c.cells.values()} - _NOBODY]
+    parts = [filled[n].cells for n in headings.name_columns([c.heading for c in filled])]
+    lines = {line for part in parts for line in part}
+    names = {line: " ".join(part[line] for part in parts if line in part) for line in lines}
+    return {line: name for line, name in names.items() if name.casefold() not in _NOBODY}
+
+
+def _scale(heading: str, numbers: list[Number]) -> _Scale:
+    heading = headings.folded(heading)
+    if written := _HEADING_SCALE.search(heading):
+        return float(written[1]), float(written[2])
+    tops = {number.top for number in numbers if number.top}
+    if not tops and (out_of := _OUT_OF.search(heading.replace("%", "out of 100"))):
+        tops = {float(out_of[1])} - {0.0}
+    top, values = max(tops, default=None), {number.value for number in numbers}
+    if not top and values == {1}:
+        raise SheetError(" has no rating but 1, which could be best or worst. Pass --scale.")
+    scales = [scale for scale in USUAL_SCALES if top in (None, scale[1])] or [(0.0, top or 1.0)]
+    return next((s for s in scales if s[0] <= min(values) and max(values) <= s[1]), scales[-1])
+
+
+def _from_words(answers: dict[int, str]) -> tuple[dict[int, float], _Scale]:
+    if not (found := steps_of(set(answers.values()))):
+        raise SheetError(" has ratings whose words are not of one scale. Give them as numbers.")
+    steps, highest = found
+    low = 0.0 if highest == 1 else 1.0
+    return {line: low + steps[word] for line, word in answers.items()}, (low, low + highest)
+
+
+def _from_numbers(
+    answers: dict[int, str], heading: str, scale: _Scale | None
+) -> tuple[dict[int, float], _Scale]:
+    numbers = {line: number for line, cell in answers.items() if (number := number_in(cell))}
+    for line, cell in answers.items():
+        if line not in numbers and (numbers or not is_scale_word(cell)):
+            raise SheetError(f", line {line}: {_short(cell)} is no rating. Give a number.")
+    low, high = scale or _scale(heading, list(numbers.values()))
+    for line, (value, top) in numbers.items():
+        if not low <= value <= high or (top not in (None, high) and not scale):
+            raise SheetError(
+                f", line {line}: {_short(answers[line])} is outside {low:g} to {high:g}. "
+                "Correct it, or pass --scale."
+            )
+    return {line: number.value for line, number in numbers.items()}, (low, high)
+
+
+def _ratings(columns: list[Column], scale: _Scale | None, wanted: str | None) -> Ratings:
+    column = _rating_column(columns, wanted)
+    names = _names([other for other in columns if other is not column])
+    summaries = {
+        line
+        for labels in (names, columns[0].cells if columns[0] is not column else {})
+        for line, label in labels.items()
+        if _NOT_PEOPLE.fullmatch(label.casefold())
+    }
+    answers = {n: cell for n, cell in column.cells.items() if n not in summaries}
+    answers = {n: cell for n, cell in answers.items() if not is_blank(cell)}
+    if not answers:
+        raise SheetError(" has totals but nobody's own rating. Give a row for each person.")
+    if all(map(is_scale_word, answers.values())):
+        values, (low, high) = _from_words(answers)
+    else:
+        values, (low, high) = _from_numbers(answers, column.heading, scale)
+    rated = [(names.get(line, ""), 100 * (v - low) / (high - low)) for line, v in values.items()]
+    return Ratings(rated, (low, high))
+
+
+def _given_scale(text: str) -> _Scale:
+    written = _GIVEN_SCALE.fullmatch(text.strip())
+    if not written or int(written[1]) >= int(written[2]):
+        raise MeetbotError("Write --scale as LOW-HIGH, such as 1-5.")
+    return float(written[1]), float(written[2])
 
 
 def read_ratings(path: Path, scale: str | None = None, column: str | None = None) -> Ratings:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers", ".zip"):
+        raise MeetbotError(f"{path} is not a CSV file. Open it, and save its sheet as CSV.")
     text = unicodedata.normalize("NFKC", read_text(path, "ratings file", MOST_MEGABYTES))
-    heads = (column.strip().casefold(),) if column else _RATING_HEADS
     try:
-        # With one column, a comma is a decimal comma, so that separator comes last.
-        header, rows = max((_table(text, s, heads) for s in ";\t|,"), key=lambda t: len(t[0]))
-    except csv.Error as error:
-        raise MeetbotError(f"{path} is not a CSV file ({error}). Save it again as CSV.") from None
-    if not rows:
-        raise MeetbotError(
-            f"{path} has no column of numbers headed {column or 'rating'}. "
-            "Add a header row such as name,rating, or pass --column."
-        )
-    at, *rivals = _columns(header, heads)
-    if rivals:
-        raise MeetbotError(
-            f"{path} has two rating columns, {header[at]} and {header[rivals[0]]}. Pass --column."
-        )
-    naming = _columns([*header[:at], "", *header[at + 1 :]], _NAME_HEADS)[:2]
-
-    found = []
-    for number, cells in rows:
-        if any(cells[len(header) :]):
-            raise MeetbotError(
-                f"{path}, line {number} has more cells than the header. Quote any that has a comma."
-            )
-        cells += [""] * len(header)
-        name = " ".join(cells[n] for n in naming).strip()
-        is_summary = _NOT_PEOPLE & {cell.casefold().rstrip(":") for cell in (name, cells[0])}
-        if is_summary or cells[at].casefold() in _NO_ANSWER or cells[at] == header[at]:
-            continue
-        if not (value := _value(cells[at])):
-            raise MeetbotError(f"{path}, line {number}: {cells[at]} is no rating. Give a number.")
-        found.append((number, name, *value))
-    low, high = _scale(
-        scale, header[at], [value for _, _, value, _ in found], {f[3] for f in found}
-    )
-    for number, _, rating, _ in found:
-        if not low <= rating <= high:
-            raise MeetbotError(
-                f"{path}, line {number}: {rating:g} is outside {low:g} to {high:g}. "
-                "Correct it, or pass --scale."
-            )
-    return Ratings([(name, 100 * (v - low) / (high - low)) for _, name, v, _ in found], (low, high))
-
-
-def _scale(
-    given: str | None, head: str, values: list[float], tops: set[float | None]
-) -> tuple[float, float]:
-    written = _SCALE.fullmatch(given.strip()) if given else _SCALE.search(head)
-    if written and int(written[1]) < int(written[2]):
-        return float(written[1]), float(written[2])
-    if given:
-        raise MeetbotError("Write --scale as LOW-HIGH, such as 1-5.")
-    top = 100.0 if "%" in head else max(filter(None, tops), default=None)
-    scales = [scale for scale in USUAL_SCALES if top in (None, scale[1])] or [(0.0, top or 1.0)]
-    return next((s for s in scales if all(s[0] <= v <= s[1] for v in values)), scales[-1])
+        columns = read_columns(text.replace("\ufeff", ""))  # files that were joined have several
+        return _ratings(columns, _given_scale(scale) if scale else None, column)
+    except SheetError as error:
+        raise MeetbotError(f"{path}{error}") from None
