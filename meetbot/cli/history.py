@@ -49,7 +49,7 @@ def trends(
     as_json: options.Json = False,
 ) -> None:
     """Show recurring meetings, and where they usually sag."""
-    from meetbot.report.trends import by_series, drops_by_minute, usual_sag
+    from meetbot.report.trends import LEAST_MEETINGS, by_series, drops_by_minute, usual_sag
     from meetbot.store.store import Store
 
     with Store() as store:
@@ -67,7 +67,8 @@ def trends(
             )
         for name, group in series.items():
             rows = list(map(store.overview, group))
-            sag = usual_sag([drops_by_minute(store.readings(meeting)) for meeting in group])
+            drops = [drops_by_minute(store.readings(meeting)) for meeting in group]
+            sag = usual_sag(drops)
             if as_json:
                 listed = [row.as_data() for row in rows]
                 typer.echo(
@@ -76,12 +77,15 @@ def trends(
                 continue
             for line in (f"{name}: {counted(len(rows), 'meeting')}", HEADING, *map(_line, rows)):
                 show(line)
-            show(
-                f"It usually sags around minute {sag.minute}, by {sag.drop:.0%} "
-                f"({sag.meetings} of {sag.of} meetings)."
-                if sag
-                else "There is no minute at which it usually sags."
-            )
+            if sag:
+                show(
+                    f"It usually sags around minute {sag.minute}, by {sag.drop:.0%} "
+                    f"({sag.meetings} of {sag.of} meetings)."
+                )
+            elif sum(map(bool, drops)) < LEAST_MEETINGS:
+                show("Too little was measured to say where it sags.")
+            else:
+                show("In what was measured, there is no minute at which it usually sags.")
             show()
 
 

@@ -27,7 +27,7 @@ _NAMES = [
 _NOT_A_RESPONDENT = (
     "event|course|class|lesson|lecture|module|subject|meeting|session|webinar|workshop|topic|poll"
     "|survey|form|quiz|file|school|team|group|project|company|teacher|tutor|instructor|lecturer"
-    "|professor|trainer|speaker|presenter|host"
+    "|professor|faculty|trainer|speaker|presenter|host"
 )
 _OTHER_NAME = re.compile(
     rf"({_NOT_A_RESPONDENT})('?s)? ?name|name of (the |your |this )?({_NOT_A_RESPONDENT})"
@@ -39,6 +39,7 @@ _RECORD_KEEPING = re.compile(
     r"|^(points|feedback) - |\[(score|feedback)\]$|^total score$"
     r"|how (many|old)|(what|which) (year|grade|group|section)|your (age|year|grade|student)"
 )
+_REMARKS = re.compile(r"comment|suggest|explain|\bwhy\b|anything|\bany\b|^feedback$|^notes?$")
 
 
 def folded(heading: str) -> str:
@@ -48,6 +49,10 @@ def folded(heading: str) -> str:
 def is_record_keeping(heading: str) -> bool:
     """Whether its numbers count or identify something, and rate nothing."""
     return bool(_RECORD_KEEPING.search(folded(heading)))
+
+
+def invites_remarks(heading: str) -> bool:
+    return bool(_REMARKS.search(folded(heading)))
 
 
 def names_a_rating(heading: str) -> bool:

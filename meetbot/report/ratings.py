@@ -49,6 +49,15 @@ def _is_mostly_ratings(column: Column) -> bool:
     return bool(answers) and 2 * sum(map(is_rating, answers)) >= len(answers)
 
 
+def _is_an_aside(column: Column) -> bool:
+    """Yes or no, remarks such as "Good", or a quiz's marks, where a form may also have a scale."""
+    answers = {answer.casefold() for answer in _answers(column)}
+    if headings.invites_remarks(column.heading) and not any(map(number_in, answers)):
+        return True
+    is_marks = column.heading == "Score" and all(" / " in answer for answer in answers)
+    return is_marks or answers <= {"yes", "no"}
+
+
 def _headed(columns: list[Column], word: re.Pattern[str]) -> list[Column]:
     """Those that are headed by just that word, or else those that have it."""
     found = [column for column in columns if word.search(headings.folded(column.heading))]
@@ -59,12 +68,10 @@ def _likeliest(columns: list[Column]) -> list[Column]:
     columns = [column for column in columns if column.heading]
     rated = list(filter(_is_mostly_ratings, columns))
     asked = [column for column in rated if not headings.is_record_keeping(column.heading)]
-    # A form's yes or no is seldom the rating, where it also has a scale.
-    graded = [c for c in asked if not {a.casefold() for a in _answers(c)} <= {"yes", "no"}]
-    for among in (graded, asked):
-        for word in headings.RATINGS:
-            if found := _headed(among, word):
-                return found
+    graded = [column for column in asked if not _is_an_aside(column)]
+    for word in headings.RATINGS:
+        if found := _headed(graded, word):
+            return found
     plausible = [
         column
         for column in graded or asked
@@ -75,8 +82,11 @@ def _likeliest(columns: list[Column]) -> list[Column]:
         for column in columns
         if headings.names_a_rating(column.heading) and any(map(is_rating, _answers(column)))
     ]
-    is_headed_rating = [c for c in spoilt if headings.folded(c.heading).startswith("rating")]
-    return is_headed_rating or plausible or spoilt
+    # A column that is plainly meant is not passed over for its bad cells, or for being yes or no.
+    meant = [c for c in spoilt if headings.folded(c.heading).startswith(("rating", "engage"))]
+    if meant or not graded:
+        return meant or spoilt or plausible
+    return plausible or spoilt
 
 
 def _rating_column(columns: list[Column], wanted: str | None) -> Column:
@@ -105,6 +115,10 @@ def _names(columns: list[Column]) -> dict[int, str]:
     """By line. An anonymous Microsoft form has a column for names, but leaves it empty."""
     filled = [c for c in columns if {cell.casefold() for cell in c.cells.values()} - _NOBODY]
     parts = [filled[n].cells for n in headings.name_columns([c.heading for c in filled])]
+    if len(parts) == 1 and len(set(parts[0].values())) == 1:  # what they rated, if any name varies
+        varied = [column for column in filled if len(set(column.cells.values())) > 1]
+        found = headings.name_columns([column.heading for column in varied])
+        parts = [varied[n].cells for n in found] or parts
     lines = {line for part in parts for line in part}
     names = {line: " ".join(part[line] for part in parts if line in part) for line in lines}
     return {line: name for line, name in names.items() if name.casefold() not in _NOBODY}

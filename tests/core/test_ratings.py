@@ -43,6 +43,8 @@ def read(tmp_path):
         f"{OVERVIEW}Start\n{POLL},Which topic?\n1,Guest A,,01/04/2027,Sets,,\n\n"
         f"End\n{POLL},How was it?\n1,Guest A,,01/04/2027,2,,\n2,Guest B,,01/04/2027,5,,\n",
         f"Maths\n\ufeff{POLL},,\n1.0,Guest A,,46391.6,Clear?,2\n2.0,Guest B,,46391.6,Clear?,5\n",
+        "Unit name,Name of student,Score,How was it?,Any comments?\n"
+        "Sets,Guest A,3 / 5,2,Good\nSets,Guest B,1 / 5,5,\n",
         "Ratings, week 3, group B\nResponses,2\n\nName,How was it?\nGuest A,2\nGuest B,5\n",
         "name,rating 2027-01-04\nGuest A,2 - Poor\nGuest B,Excellent (5)\nMedian,3.5\n",
         "name,rating\nGuest A,★★☆☆☆\nGuest B,5 stars\n",
@@ -115,6 +117,12 @@ def test_several_questions_are_listed_and_one_can_be_chosen(read):
 def test_what_is_unclear_gets_a_message(read, text, cause):
     with pytest.raises(MeetbotError, match=cause):
         read(text)
+
+
+def test_a_series_that_was_hardly_measured_is_not_said_to_be_steady(command, rng):
+    for _ in range(2):
+        stored(report_of(rng, 8, title="Maths"))
+    assert "Too little was measured" in command("trends")[1]
 
 
 def test_every_mean_index_comes_with_the_share_that_was_measured(command, rng, tmp_path):
