@@ -168,8 +168,11 @@ class NameHider:
     def _is_name(self, place: _Place, text: str, is_label: bool) -> bool:
         word = place.word
         if word.form in PLAIN or len(word.form) < 2:
-            is_called = word.written.istitle() and not place.opens_a_sentence
-            return is_called and self._knows(surname(word.form))
+            if word.written.isupper() or not self._knows(surname(word.form)):
+                return False
+            if word.form in vocabulary.PRONOUN_LIKE:
+                return word.written.istitle() and not place.opens_a_sentence
+            return _reads_as_a_name(place, text)
         if word.form in ALSO_NAMES:
             in_prose = word.written.islower() and place.gap_before == place.gap_after == " "
             is_used = (is_label and not in_prose) or _reads_as_a_name(place, text)
@@ -177,7 +180,8 @@ class NameHider:
         parts = set(map(folded, humps(word.written)))
         if any(map(self._knows, (base_forms(word.form) | parts) - PLAIN - ALSO_NAMES)):
             return True
-        return self._knows(nickname(word.form)) and _reads_as_a_name(place, text)
+        is_cut_short = not is_label and self._knows(nickname(word.form))  # not "Geo 101"
+        return is_cut_short and _reads_as_a_name(place, text)
 
     def _is_whole_name(self, place: _Place) -> bool:
         """Whether the word and the next are a name together, however ordinary each is."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from meetbot.individuals.names import bare
-from meetbot.individuals.vocabulary import PLAIN, ROLES, SHORT_NAMES
+from meetbot.individuals.vocabulary import PLAIN, PLAIN_NAMES, ROLES
 
 LONGEST_NAME, MOST_WORDS = 200, 12
 SHORTEST_HANDLE = 5  # an initial with a shorter surname spells too many ordinary words
@@ -81,7 +81,7 @@ def opening(text: str) -> str:
 
 
 def surname(short: str) -> str:
-    """The spelling of a name such as 王 or He, which needs an honorific or a capital to be one."""
+    """The spelling of a name such as 王 or He, which only its sentence can show to be one."""
     return f"{short}+"
 
 
@@ -112,7 +112,7 @@ def _spaced(written: list[str]) -> Iterator[str]:
                 if latin != one:
                     yield re.sub("i$", "y", latin.replace("iya", "ia"))
     words = list(map(folded, written))
-    yield from (surname(folded(word)) for word in written if word in SHORT_NAMES)
+    yield from (surname(folded(w)) for w in written if w.istitle() and folded(w) in PLAIN_NAMES)
     for first, second in itertools.pairwise(words):
         if first in ROLES and (len(second) == 1 or second.isdigit()):
             yield f"{first} {second}"

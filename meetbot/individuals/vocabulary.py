@@ -80,8 +80,13 @@ PLAIN = (
 ) - {"will", "can"} | _PLACES_AND_WORK
 """Words that name nobody on their own."""
 
-SHORT_NAMES = _words("Ai Al An Da Di Do Du He La Le So Ta To Van")
-"""Plain words that are names when they are written just so."""
+PRONOUN_LIKE = _words("an do he so to")
+"""Names that are too common as words for anything but a capital to tell them apart."""
+
+PLAIN_NAMES = PRONOUN_LIKE | _words(
+    "ai al bin da das del della di du la le les ta van von ze mini power small monday friday sunday"
+)
+"""Plain words that are names where a display name writes them as one."""
 
 ALSO_NAMES = _words("""
     will may can mark bill pat rob sue art ray jack drew grant chase chance chip dean don frank

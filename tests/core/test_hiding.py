@@ -7,7 +7,7 @@ from meetbot.individuals.register import Register
 from meetbot.words.words import Words
 
 NAMES = [
-    *("DunnartSM", "Cuscus Glider (SQL)", "Bettong (@pade.melon83)", "Cassowary"),
+    *("DunnartSM", "Cuscus Glider (SQL)", "Bettong (@pade.melon83)", "Cassowary", "Al Das"),
     *("Quokka Numbat (she/her)", "Will Park", "Biology Room 2", "example.ai meeting notes"),
     *("iPad (Zoë Wombat)", "Bilby's iPhone", "Student A", "dingo_possum99", "Lin He", "Mark T"),
     *("Jürgen Großkopf - Health Network", "Łucja O'Galah", "Иван Петров", "Мария", "Νίκος"),
@@ -49,6 +49,7 @@ WORDS = Words(hidden_names=frozenset(NAMES))
         ("ขอบคุณสมชายครับ", "ขอบคุณ[name]ครับ"),
         ("dunnart and pade.melon83 use SQL", "[name] and [name] use SQL"),
         ("good point, cass. I'm Cassowary Taipan", "good point, [name]. I'm [name]"),
+        ("Al asked about AI. thanks das", "[name] asked about AI. thanks [name]"),
         ("Student A asked", "[name] asked"),
         ("Will asked. I agree with will", "[name] asked. I agree with [name]"),
         ("thanks will, ask Mark about it", "thanks [name], ask [name] about it"),
