@@ -136,12 +136,13 @@ class Bot:
 
     def _meeting(self, source: Source | Call, origin: Origin, store: Store) -> Meeting:
         live, same = isinstance(source, Call) or source.live, schema.meetings.c.id == origin.id
+        meeting = Meeting.read_with(self.settings, source.title, live)
         for earlier in store.meetings(same) if origin.id else ():
             if live:
                 return replace(earlier, taken_over=True)
             with store.transaction() as connection:  # a recording can be read from its start again
                 connection.execute(schema.meetings.delete().where(same))
-        meeting = Meeting.read_with(self.settings, source.title, live)
+            meeting.left_out = earlier.left_out
         meeting.id, meeting.owner = origin.id or meeting.id, origin.owner
         leave_out(meeting, self.settings.exclude)
         return meeting
