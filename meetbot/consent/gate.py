@@ -59,7 +59,7 @@ class Gate:
             if line.command in CHOICES
         }
         for person in (*snapshot.people, *(line.sender for line in snapshot.chat)):
-            self.roll = self.roll.with_name(person.name)
+            self.roll = self.roll.with_person(person)
             if self._optouts.covers(person):
                 self.roll = self.roll.with_opt_out(person)
         for text, to in sorted(replies, key=str)[:MOST_REPLIES]:

@@ -8,20 +8,26 @@ from meetbot.people import Person, plain_name
 class Roll(NamedTuple):
     """It never changes, so one thread can read it while another makes the next."""
 
-    names: frozenset[str] = frozenset()
+    seen: frozenset[tuple[str, str]] = frozenset()
+    """Each person's key or id, with every name that they have had."""
     opt_outs: frozenset[tuple[str, str]] = frozenset()
-    """Each person's key or id, with every name that they have had since they opted out."""
+    """The same, for those who have opted out."""
 
     @property
     def opted_out(self) -> set[str]:
         return {name for _, name in self.opt_outs}
 
-    def with_name(self, name: str) -> Self:
-        return self if name in self.names else self._replace(names=self.names | {name})
+    def with_person(self, person: Person) -> Self:
+        entry = person.key or person.id, person.name
+        return self if entry in self.seen else self._replace(seen=self.seen | {entry})
 
     def with_opt_out(self, person: Person) -> Self:
-        entry = person.key or person.id, person.name
-        return self if entry in self.opt_outs else self._replace(opt_outs=self.opt_outs | {entry})
+        """A transcript has their earlier words under the name that they had then."""
+        entry = who, _ = person.key or person.id, person.name
+        if entry in self.opt_outs:
+            return self
+        earlier = {(other, name) for other, name in self.seen if who and other == who}
+        return self._replace(opt_outs=self.opt_outs | earlier | {entry})
 
     def with_opt_in(self, person: Person) -> Self:
         """A namesake who has an id of their own stays out."""

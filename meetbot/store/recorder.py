@@ -50,10 +50,13 @@ class Recorder:
         meeting, before, self._roll = self._meeting, self._roll, roll
         if roll.opt_outs != before.opt_outs:
             set_opted_out(meeting, roll.opted_out, before.opted_out)
-            self._newly_out |= roll.opted_out - before.opted_out
+            newly_out = roll.opted_out - before.opted_out
+            self._people.erase(newly_out)
+            self._newly_out |= newly_out
             self._due_at = 0.0
-        if roll.names is not before.names and not meeting.per_person:
-            hide(meeting, NameHider(roll.names - before.names).names_in(meeting.title))
+        if roll.seen is not before.seen and not meeting.per_person:
+            newcomers = NameHider(name for _, name in roll.seen - before.seen)
+            hide(meeting, newcomers.names_in(meeting.title))
 
     def save_if_due(self) -> None:
         if self._to_erase or time.monotonic() >= self._due_at:
@@ -83,7 +86,7 @@ class Recorder:
         stored = schema.meetings.c
         recent = stored.started >= self._meeting.started - SAME_CALL
         same_call = self._store.meetings(recent, stored.title == self._meeting.title)
-        erase_rows(self._store, self._to_erase, same_call)
+        erase_rows(self._store, self._to_erase | self._newly_out, same_call)
         for earlier in same_call:
             if self._newly_out and earlier.id != self._meeting.id:
                 leave_out(earlier, self._newly_out)

@@ -9,7 +9,7 @@ from meetbot.meeting import Meeting
 from meetbot.sources.folder import beside, time_in_name
 from meetbot.words.files import KINDS, Kind, read_files, read_lines
 from meetbot.words.timing import parse_offset, parse_started
-from meetbot.words.words import Words, note_opt_outs
+from meetbot.words.words import Words, note_people
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +72,7 @@ def attach_words(
     if (chat_offset or chat_session) and "chat" not in files:
         raise MeetbotError("--chat-offset and --chat-session need a chat. Give it with --chat.")
     contents = read_files(meeting)
-    note_opt_outs(meeting, contents)
+    note_people(meeting, contents)
     is_new = transcript or files.get("transcript") != before.get("transcript")
     if not meeting.live and (is_new or files.get("started") != before.get("started")):
         words = Words.of(meeting, contents)

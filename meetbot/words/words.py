@@ -8,28 +8,40 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from meetbot.errors import MeetbotError
 from meetbot.home import below_user_folder
 from meetbot.individuals.hiding import NameHider
-from meetbot.individuals.marks import Marks, leave_out
+from meetbot.individuals.marks import Marks, hide, leave_out
 from meetbot.meeting import Meeting
 from meetbot.people import CHOICES, command_in, plain_name
 from meetbot.room.participation import LONGEST_PAUSE, REAL_TURN
 from meetbot.room.talk import Talker
+from meetbot.words.chat import read_chat
 from meetbot.words.files import Contents, read_files
-from meetbot.words.transcript import Line
+from meetbot.words.lines import Line
 
 NO_SPEAKERS = "Somebody is left out and the transcript names no speakers, so it is not quoted."
 
 
-def _opted_out(chat: Iterable[Line]) -> list[str]:
-    """Those whose last choice in a chat was `!optout`."""
+def _opted_out(meeting: Meeting) -> list[str]:
+    """Those whose last choice was `!optout`, which is often typed before the recording begins."""
+    try:
+        chat = read_chat(Path(meeting.files["chat"])).lines if "chat" in meeting.files else ()
+    except (MeetbotError, OSError):  # the report says so
+        return []
     choices = {line.speaker: c for line in chat if (c := command_in(line.text)) in CHOICES}
     return [name for name, choice in choices.items() if choice == "optout"]
 
 
-def note_opt_outs(meeting: Meeting, contents: Contents) -> None:
-    """Leave out whoever opted out in the chat file, even once that file has gone."""
-    leave_out(meeting, _opted_out(contents.typed))
+def note_people(meeting: Meeting, contents: Contents) -> None:
+    """Keep what the files say of who is left out and of the title, for when they have gone."""
+    if opted_out := _opted_out(meeting):
+        leave_out(meeting, opted_out)
+        if contents.spoken and not meeting.live:
+            meeting.talk = Words.of(meeting, contents).talk
+    if not meeting.per_person:
+        hider, path = NameHider(contents.names), meeting.files.get("recording", "")
+        hide(meeting, hider.names_in(meeting.title) + hider.names_in(below_user_folder(path)))
 
 
 def _silenced(transcript: Iterable[Line], left_out: set[str], from_start: bool) -> list[Line]:
@@ -56,7 +68,7 @@ class Words:
     def of(cls, meeting: Meeting, contents: Contents | None = None) -> Self:
         """From the meeting's files, as they are now. Those who are left out lose their words."""
         contents, meeting = contents or read_files(meeting), copy(meeting)
-        note_opt_outs(meeting, contents)
+        leave_out(meeting, _opted_out(meeting))
         marks = Marks(meeting)
         left_out = set(filter(marks.cover, contents.names))
         spoken = _silenced(contents.spoken, left_out, marks.somebody_may_have_spoken)
@@ -66,11 +78,8 @@ class Words:
             if line.speaker not in left_out and command_in(line.text) not in CHOICES
         ]
         problems = list(contents.problems)
-        if (
-            spoken
-            and marks.somebody_may_have_spoken
-            and not any(s.speaker for s in contents.spoken)
-        ):
+        names_nobody = spoken and not any(line.speaker for line in contents.spoken)
+        if names_nobody and marks.somebody_may_have_spoken:
             problems.append(NO_SPEAKERS)
         hidden = frozenset(left_out if meeting.per_person else contents.names)
         return cls(spoken, typed, hidden, problems, marks, meeting.per_person)

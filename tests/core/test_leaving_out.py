@@ -110,6 +110,41 @@ def test_an_opt_out_in_a_chat_file_holds_when_that_file_has_gone(tmp_path, comma
     assert quotable(reloaded(meeting)) == ["Over to [name]"]
 
 
+def test_an_opt_out_from_before_the_recording_began_counts(tmp_path):
+    rows = [
+        f"09:50:00 From {SHY} to Everyone:",
+        "\t!optout",
+        f"10:01:00 From {SHY} to Everyone:",
+        "\tHi",
+    ]
+    (tmp_path / "c.txt").write_text("\n".join(rows))
+    meeting = a_meeting(duration=600)
+    attach_words(meeting, transcript(tmp_path / "t.vtt", TALK), None, "10:00")
+    attach_words(meeting, None, tmp_path / "c.txt", None)
+    assert (quotable(meeting), len(meeting.talk)) == (["Over to [name]"], 1)
+
+
+def test_an_opt_out_covers_the_names_that_they_had_before(tmp_path):
+    meeting = a_meeting(
+        live=True, per_person=True, files={"transcript": transcript(tmp_path / "t", TALK)}
+    )
+    with Store() as store:
+        recorder = Recorder(meeting, store)
+        recorder.add(step(60, SHY, OTHER))
+        recorder.save()
+        recorder.follow(Roll().with_person(Person("1", SHY)).with_opt_out(Person("1", "Q")))
+        recorder.save()
+    assert (quotable(reloaded(meeting)), with_rows(meeting)) == (["Over to [name]"], {OTHER})
+
+
+def test_a_name_stays_out_of_the_title_when_the_transcript_has_gone(tmp_path):
+    meeting = a_meeting(f"Tutoring ({SHY}).mp4", files={"recording": f"/{OTHER}/a.mp4"})
+    attach_words(meeting, transcript(tmp_path / "t.vtt", TALK), None, None)
+    (tmp_path / "t.vtt").unlink()
+    words = Words.of(meeting)
+    assert (words.title(meeting), words.recording(meeting)) == ("Tutoring ([name]).mp4", None)
+
+
 def test_an_opt_out_reaches_back_past_a_restart(tmp_path):
     earlier = stored(a_meeting(live=True, files={"transcript": transcript(tmp_path / "t", TALK)}))
     with Store() as store:
