@@ -67,6 +67,8 @@ def _passcode(found: re.Match[str]) -> str:
         return ""
     if not found["colon"] and not re.search(r"\d", value):  # "the password is required"
         return ""
+    if "://" in value:
+        return ""
     value = _trimmed(value, starts_line and ends_line)
     return "" if value.casefold() in _NONE else value
 

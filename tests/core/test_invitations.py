@@ -139,6 +139,7 @@ def test_wrappers_within_wrappers_are_unpacked(names):
         (f"{ID}\nPääsykoodi: aB3dE9", "aB3dE9"),
         ("No password is needed.\nWi-Fi password: guest1", ""),
         ("Passcode:\nOne tap mobile", ""),
+        ("Forgotten password: https://example.org/help", ""),
         ("Passcode: none", ""),
     ],
 )
