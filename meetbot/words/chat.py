@@ -24,9 +24,9 @@ _STAMP = re.compile(
     re.IGNORECASE,
 )
 _ODD_STAMP = re.compile(
-    r"\W{0,3}(?:[\d./-]{6,10},?[ T])?\d{1,3}:\d\d(?!\d).{0,300}?[^\d\s] ?:(\s|$)"
+    r" ?[^\w\s]{0,3}(?:[\d./-]{6,10},?[ T])?\d{1,3}:\d\d"
+    r"(?::\d\d.{1,300}?:(?:\s|$)|\D.{0,300}?(?: : |:$))"  # without seconds, it may be an agenda
 )
-_HAS_COLON = re.compile(r":(\s|$)")
 
 
 class _Message(NamedTuple):
@@ -36,6 +36,10 @@ class _Message(NamedTuple):
     header: Header | None
     rest: str
     rows: list[str]
+
+
+def _resembles_a_header(rest: str) -> bool:
+    return rest.endswith(":") or " : " in rest or (rest.startswith("  ") and ":  " in rest)
 
 
 def _messages(text: str) -> Iterator[_Message]:
@@ -49,9 +53,10 @@ def _messages(text: str) -> Iterator[_Message]:
             indent = len(stamp["indent"].expandtabs())
             margin = indent if margin is None else min(margin, indent)
             is_inside, rest = indent > margin + 1, stamp["rest"]
-            if not is_inside or _HAS_COLON.search(rest):
+            header = read_header(rest)
+            if not is_inside or header or _resembles_a_header(rest):
                 rows = []
-                yield _Message(number, None if is_inside else stamp, read_header(rest), rest, rows)
+                yield _Message(number, None if is_inside else stamp, header, rest, rows)
                 continue
         stray = 0 if _ODD_STAMP.match(row) else stray_header_in(row)
         rows.append(row[:stray])
@@ -67,14 +72,8 @@ def is_zoom_chat(text: str) -> bool:
     stamped = [one for one in _messages(text[:CHARACTERS_TO_TELL_BY]) if one.stamp]
     if stamped and stamped[0].header:
         return True
-    is_header = [
-        one.header is not None
-        or one.rest.endswith(":")
-        or " : " in one.rest
-        or (one.rest.startswith("  ") and ":  " in one.rest)
-        for one in stamped
-    ]
-    return bool(stamped) and 2 * sum(is_header) >= len(stamped)
+    headers = sum(bool(one.header) or _resembles_a_header(one.rest) for one in stamped)
+    return bool(stamped) and 2 * headers >= len(stamped)
 
 
 def _day(stamp: re.Match[str]) -> int:
@@ -93,11 +92,12 @@ def _time(stamp: re.Match[str]) -> int:
 
 def _parse(messages: list[_Message], path: Path) -> Parsed:
     is_local = any(one.stamp and one.header and one.header.is_local for one in messages)
+    has_tabs = any(one.stamp and one.header for one in messages)
     is_dated = all(_day(one.stamp) for one in messages if one.stamp)
     thread, lines, names, unclear = Thread(), [], set[str](), []
     for number, stamp, header, rest, rows in messages:
         if not (header or is_local):
-            header = read_loose_header(rest)
+            header = read_loose_header(rest, has_tabs)
         names.update(header.names if header else names_in(rest))
         if not (stamp and header):
             unclear.append(number)

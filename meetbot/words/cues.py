@@ -107,6 +107,9 @@ def _names_in_brackets(cues: list[Cue]) -> dict[str, str]:
         for before, row in pairwise(["-", *cue.rows[:-1]])
         if before == "-" and _BRACKETED.fullmatch(row)
     }
+    if rows:  # then a capital tells a name from a sound such as "(laughs)", wherever it stands
+        everywhere = (row for cue in cues for row in cue.rows if row[1:2].isupper())
+        rows.update(filter(_BRACKETED.fullmatch, everywhere))
     return {row: _plain(row[1:-1]) for row in rows | {"()"}}
 
 

@@ -30,7 +30,9 @@ _BRACKETS = re.compile(r"(?<=\S)[(\uff08][^()\uff08\uff09]{1,40}[)\uff09]$")
 _CLOUD = re.compile(r"\t(\S[^\t]{0,200}?):(?:\t|$)")
 _CLOUD_WITH_SPACES = re.compile(r"\s+(\S.{0,200}?)(?<! ):(?:\s\s+|\t)(?=\S)")
 _CLOUD_WITH_ONE_SPACE = re.compile(r"\s+([^\s:][^:]{0,200}?)(?<! ): (?=\S)")
-_STRAY = re.compile(rf"\d[:.]\d\d(?: ?[AP]M)?\]?\s{{1,9}}{_FROM}\s[^:]{{1,300}}:")
+_STRAY = re.compile(
+    rf"\d[:.]\d\d(?:(?: ?[AP]M)?\]?\s{{1,9}}{_FROM}\s[^:]{{1,300}}:|\t[^\t]{{1,200}}:\t)"
+)
 
 
 class Header(NamedTuple):
@@ -58,8 +60,12 @@ def _ends_a_header(text: str, to: re.Pattern[str], is_old: bool) -> bool:
     receiver = to.search(f" {text}")
     if not (receiver and (end := _END.search(text, receiver.end() - 1))):
         return False
-    closes_the_row = not is_old and not text[end.end() :].strip()
-    return closes_the_row or text[: end.end() - 1].endswith((" ", ")", "\uff09"))
+    name = text[receiver.end() - 1 : end.end() - 1].lstrip()
+    if not is_old:
+        return name.endswith((" ", ")", "\uff09")) or not text[end.end() :].strip()
+    # Old clients put a space before the colon, and so do people who write French.
+    is_name = not name[:1].islower() or _BRACKETS.search(name.rstrip()) or _GROUP.search(name)
+    return name.endswith(" ") and bool(is_name)
 
 
 def _cloud(rest: str, form: re.Pattern[str]) -> Header | None:
@@ -92,13 +98,16 @@ def _local(rest: str) -> Header | None:
             return Header((squeezed(sender),), body[found.end() :])
 
     sender, colon, text = f"{head} ".partition(" : ")
-    if to.search(sender) or _SPACED_TO.search(sender):
+    is_old = rest[:2].isspace()
+    # Where Zoom sets its words off with two spaces, a "to" between single ones is in a name.
+    is_spaced = is_old and colon and _SPACED_OPENING.match(rest)
+    has_receiver = _BRACKETS.search(sender) or _GROUP.search(sender) or not is_spaced
+    if _SPACED_TO.search(sender) or (has_receiver and to.search(sender)):
         is_header = _END.search(head) if opening else body.endswith(":")
         return _not_public(head, to) if is_header else None
     if not (opening and colon):
         return None
     # Old clients name no receiver for a public message.
-    is_old = rest[:2].isspace()
     is_english = known and known[1] == "From"
     has_unknown_marker = not is_english and _BRACKETS.search(sender) and sender.count(" ") > 1
     if has_unknown_marker or _ends_a_header(text, to, is_old):
@@ -115,13 +124,13 @@ def read_header(rest: str) -> Header | None:
     return _local(rest)
 
 
-def read_loose_header(rest: str) -> Header | None:
+def read_loose_header(rest: str, file_has_tabs: bool) -> Header | None:
     """A cloud file's, whose tabs have become spaces. In any other file this could be private."""
     if rest.partition(":")[0].endswith(" "):
         return None
     if header := _cloud(rest, _CLOUD_WITH_SPACES):
         return header
-    header = _cloud(rest, _CLOUD_WITH_ONE_SPACE)
+    header = None if file_has_tabs else _cloud(rest, _CLOUD_WITH_ONE_SPACE)
     return None if header and _TO[""].search(header.names[0]) else header
 
 

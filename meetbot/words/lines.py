@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 MOST_MEGABYTES = 10
 DAY = 86400
+LATEST_FIRST_LINE = 2 * 3600  # a first line later than this is timed by the clock on the wall
 
 
 class Line(NamedTuple):

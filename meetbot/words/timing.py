@@ -8,10 +8,9 @@ from typing import NamedTuple
 from meetbot.errors import MeetbotError
 from meetbot.people import CHOICES, command_in
 from meetbot.text import clock, counted
-from meetbot.words.lines import DAY, Line, Parsed, seconds
+from meetbot.words.lines import DAY, LATEST_FIRST_LINE, Line, Parsed, seconds
 
 HOUR = 3600
-LATEST_FIRST_LINE = 2 * HOUR  # a first line later than this is timed by the clock on the wall
 LONGEST_SILENCE = 6 * HOUR  # a longer one parts two sessions
 DISORDER = 120  # a line may be this much earlier than the one above it, in one session
 USUAL_LENGTH = 2 * HOUR  # of a video that has not been read yet

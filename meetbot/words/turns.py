@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from meetbot.words.labels import LABEL, with_labels_as_speakers
-from meetbot.words.lines import Line, Parsed, seconds, speakers, spread, squeezed
+from meetbot.words.lines import LATEST_FIRST_LINE, Line, Parsed, seconds, speakers, spread, squeezed
 
 # Speech lasts until the next stamp, but no longer than this slow pace allows. At a slower one, a
 # silence would count as talk; at a faster one, a slow speaker's share would shrink.
 SECONDS_A_CHARACTER = 0.15
 SHORTEST_SECONDS = 2.0
 LONGEST_HEADING = 150
+CLOSING_ROWS = 3  # Meet's row that gives the end, and its notice below
 _FULL = r"\d{1,2}:[0-5]\d:[0-5]\d"
 _ANY = r"(?:\d{1,2}:)?\d{1,2}:[0-5]\d"
 _ALONE = re.compile(rf"\[?({_FULL})\]?(?: \{{#[\d:]+\}})?")
@@ -42,24 +43,26 @@ def _with_ends(lines: list[Line]) -> list[Line]:
 
 def _headed(rows: list[str], heading: re.Pattern[str]) -> Parsed | None:
     """A name and a time on one row, and the words below."""
-    turns: list[tuple[re.Match[str], list[str]]] = []
+    turns: list[tuple[str, str, list[str]]] = []
     named = set()
     for row in rows:
         if len(row) <= LONGEST_HEADING and (found := heading.fullmatch(row)):
-            turns.append((found, []))
+            turns.append((squeezed(found[1]), found[2], []))
+        elif turns and (found := _ALONE.fullmatch(row)):
+            turns.append(("", found[1], []))
         elif notice := _NOTICE.fullmatch(row):
             named.add(squeezed(notice[1]))
         elif turns:
-            turns[-1][1].append(row)
+            turns[-1][2].append(row)
     lines = [
-        Line(seconds(found[2]), 0, squeezed(found[1]), squeezed(" ".join(words)))
-        for found, words in turns
+        Line(seconds(stamp), 0, name, squeezed(" ".join(words)))
+        for name, stamp, words in turns
         if words
     ]
     if not lines:
         return None
-    named |= {squeezed(found[1]) for found, _ in turns} - {""}
-    has_hours = turns[0][0][2].count(":") == 2
+    named |= {name for name, _, _ in turns} - {""}
+    has_hours = turns[0][1].count(":") == 2
     return Parsed(_with_ends(lines), frozenset(named), may_be_by_clock=has_hours)
 
 
@@ -89,17 +92,19 @@ def _sectioned(rows: list[str]) -> Parsed:
     """Meet's document: a time every few minutes, and between them rows of "Name: words"."""
     opening: list[str] = []
     sections: list[tuple[float, list[str]]] = []
-    for row in rows:
+    for number, row in enumerate(rows):
+        may_end = sections and len(rows) - number <= CLOSING_ROWS and ": " not in row
         if found := _ALONE.fullmatch(row):
             sections.append((seconds(found[1]), []))
-        elif sections and ": " not in row and (ended := _ENDED.search(row)):
+        elif may_end and (ended := _ENDED.search(row)):
             sections.append((seconds(ended[1]), []))
             break  # a notice follows
         else:
             (sections[-1][1] if sections else opening).append(row)
     stretches = [(start, _said(words)) for start, words in sections]
     voices = {speaker for _, said in stretches for speaker, _ in said} - {""}
-    if sections[0][0] >= 120:  # the first stretch may have no time, and follows the title
+    by_clock = sections[0][0] >= LATEST_FIRST_LINE
+    if sections[0][0] >= 120 and not by_clock:  # the first stretch may have no time above it
         labelled = _said([row for row in opening if ": " in row])
         stretches.insert(0, (0, [(name, text) for name, text in labelled if name in voices]))
     lines = []
@@ -112,7 +117,7 @@ def _sectioned(rows: list[str]) -> Parsed:
     return Parsed(
         lines,
         speakers(lines) | attendees,
-        may_be_by_clock=not voices,
+        may_be_by_clock=by_clock,
         problems=problems if len(lines) > len(stretches) else [],
     )
 

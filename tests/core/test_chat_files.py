@@ -87,6 +87,9 @@ def test_an_old_client_names_no_receiver_for_a_public_line(read, opening):
         "10:06:30 From Group 2 : Guest 2 to Host:\n\tsecret",
         "10:06:30 From Group 2 : Guest 2 to Host : secret",
         "10:06:30\t From Group 2 : Guest 2 to Host(Einka) : secret",
+        "10:06:30\t From Group 2 : Guest 2 to Host : secret",
+        "10:06:30\t From  Guest 2 to Host(Einka) : secret",
+        "Mon 10:06:30\tGuest 2:\tsecret",
         "10:06:30\tFrom Guest 2 to Host:\n\tsecret",
         "10:06:30\tFrom Guest 2 to Host:\tsecret",
         "10:06:30 From Guest 2 to Host : secret From Guest 1 to Everyone : secret",
@@ -113,6 +116,21 @@ def test_a_header_that_is_not_plainly_public_ends_the_message_above(read, privat
 def test_a_header_that_lost_its_row_is_still_one(read, first):
     text = first.rstrip() + "10:06:30 From Guest 2 to Host:\n\tsecret"
     assert public(read(text)) == [("Guest 1", "I am lost")]
+
+
+@pytest.mark.parametrize("header", ["00:06:20\tHost:\t", "10:06:20 From Host to Everyone:\n\t"])
+def test_an_agenda_is_one_message(read, header):
+    text = header + "Plan\n10:00 Intro: why\n\t10:30 break\n\t11:00:00 Lunch: soup"
+    said = "Plan 10:00 Intro: why 10:30 break 11:00:00 Lunch: soup"
+    assert public(read(text)) == [("Host", said)]
+
+
+@pytest.mark.parametrize(
+    ("opening", "name", "text"),
+    [("From", "Intro to Bio", "talk to him (TA): now"), ("De", "Invité A Deux", "lien à lire : x")],
+)
+def test_an_old_public_line_may_hold_the_word_for_to(read, opening, name, text):
+    assert public(read(f"10:06:20\t {opening}  {name} : {text}")) == [(name, text)]
 
 
 def test_what_is_left_out_as_unclear_is_counted(read):
