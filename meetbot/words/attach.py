@@ -58,7 +58,8 @@ def attach_words(
     elif began and "started" not in files:
         files["started"] = parse_started(f"{began.astimezone():%H:%M:%S}")
     if chat and str(Path(chat).resolve()) != files.get("chat"):
-        files.pop("chat_session", None)  # it counted another file's sessions
+        files.pop("chat_offset", None)  # these were given for another file
+        files.pop("chat_session", None)
     if chat_offset:
         files["chat_offset"] = parse_offset(chat_offset)
     if chat_session:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from meetbot.errors import MeetbotError
 from meetbot.meeting import Meeting
+from meetbot.people import CHOICES, command_in
 from meetbot.textfile import read_text
 from meetbot.words.chat import is_zoom_chat, read_chat
 from meetbot.words.lines import MOST_MEGABYTES, Line, Parsed
@@ -20,7 +21,7 @@ MEET_CHAT_SECONDS = 3  # for which Meet shows each message
 class Contents(NamedTuple):
     spoken: Sequence[Line]
     typed: Sequence[Line]
-    """Only the public lines."""
+    """The public lines within the video, and any `!optout` or `!optin` from outside it."""
     names: frozenset[str]
     """Everybody whom the files name as a speaker, a sender or a receiver."""
     problems: list[str]
@@ -29,6 +30,12 @@ class Contents(NamedTuple):
 
 class StartUnknownError(MeetbotError):
     """The file is timed by the clock, and nothing says when the recording began."""
+
+    def __init__(self, path: Path, parsed: Parsed) -> None:
+        super().__init__(
+            f"{path} is timed by the clock. Pass --started HH:MM:SS, when the recording began."
+        )
+        self.parsed = parsed
 
 
 def read_either(path: Path) -> tuple[Kind, Parsed]:
@@ -56,22 +63,26 @@ def read_lines(kind: Kind, path: Path, meeting: Meeting) -> Placed:
         timing = timing._replace(offset=files.get("chat_offset"), session=files.get("chat_session"))
     parsed = read_chat(path) if kind == "chat" else read_transcript(path)
     if timing.started is None and is_by_clock(parsed, None):
-        raise StartUnknownError(
-            f"{path} is timed by the clock. Pass --started HH:MM:SS, when the recording began."
-        )
+        raise StartUnknownError(path, parsed)
     return place(parsed, kind, timing)
 
 
 def _read(kind: Kind, meeting: Meeting) -> Placed:
-    problems = []
+    if kind not in meeting.files:
+        return Placed([], frozenset(), [])
     try:
-        if kind in meeting.files:
-            return read_lines(kind, Path(meeting.files[kind]), meeting)
-    except StartUnknownError:
-        problems = [f"The {kind} is timed by the clock, so it is not quoted without --started."]
+        return read_lines(kind, Path(meeting.files[kind]), meeting)
+    except StartUnknownError as error:
+        # Its names and opt-outs still count for the other file.
+        typed = error.parsed.lines if kind == "chat" else []
+        choices = [
+            Line(0, 0, name, text) for *_, name, text in typed if command_in(text) in CHOICES
+        ]
+        problem = f"The {kind} is timed by the clock, so it is not quoted without --started."
+        return Placed(choices, error.parsed.names, [problem])
     except (MeetbotError, OSError):
-        problems = [f"The {kind} has moved or cannot be read, so it is not quoted."]
-    return Placed([], frozenset(), problems)
+        problem = f"The {kind} has moved or cannot be read, so it is not quoted."
+        return Placed([], frozenset(), [problem])
 
 
 def read_files(meeting: Meeting) -> Contents:

@@ -140,6 +140,8 @@ def place(parsed: Parsed, kind: str, timing: Timing) -> Placed:
     if by_clock:
         began = _time_of_day(_zero(sessions[chosen], by_clock, timing))
         remedy = f"If the recording did not begin at {began}, give --started."
+        if timing.offset:
+            problems.append("The chat is timed by the clock, so --chat-offset is not used.")
         if timing.started is None:
             problems.append(
                 f"The {kind} is timed by the clock, so times count from its first line, at "

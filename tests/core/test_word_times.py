@@ -115,6 +115,13 @@ def test_an_opt_out_from_before_the_recording_is_kept(chat):
     assert chat(local(("09:58:00", "!optout"), ("09:59:00", "a")))[0] == [(0, "!optout")]
 
 
+def test_a_chat_that_cannot_be_placed_still_gives_its_names_and_opt_outs(meeting, saved):
+    meeting.files["chat"] = str(saved(local(("10:01:00", "!optout"), ("10:02:00", "a"))))
+    _, typed, names, problems = read_files(meeting)
+    assert ([line.text for line in typed], names) == (["!optout"], {"Guest 1"})
+    assert "without --started" in problems[0]
+
+
 def test_a_transcript_ends_with_the_video(meeting, saved):
     text = "09:58.000 --> 10:04.000\nLast\n\n12:00.000 --> 12:04.000\nLater\n"
     attach_words(meeting, saved(text), None, None)
