@@ -48,7 +48,7 @@ class _Reader:
         self._register = Register(from_labels=not source.gives_names)
         self._holes = HoleFinder(settings.every)
         self._class_size, self._skipped = settings.class_size, () if source.live else settings.skip
-        self._noted: set[str] = set()
+        self._noted: dict[str, int] = {}
         self._presenter, self._presenter_readings = np.zeros(len(EXPRESSIONS)), 0
 
     def __call__(self, frame: Frame) -> Iterator[Step]:
@@ -117,6 +117,7 @@ class _Reader:
     def _each_person(
         self, frame: Frame, reading: Reading, views: list[TileView]
     ) -> list[PersonReading]:
+        newcomers = self._newcomers(frame, views)
         scores = {} if reading.gap is Gap.BREAK else self._room.scores()
         seated = [view for view in views if view.sighting.sight is not Sight.EMPTY]
         scored = [view for view in seated if view.sighting.person in scores]
@@ -129,29 +130,31 @@ class _Reader:
                 understanding(cues.expression) if cues and cues.expression else None,
             )
             for number, _, cues in (view.sighting for view in scored)
-        ] + self._newly_there(frame, views)
+        ] + newcomers
 
-    def _newly_there(self, frame: Frame, views: list[TileView]) -> list[PersonReading]:
+    def _newcomers(self, frame: Frame, views: list[TileView]) -> list[PersonReading]:
         """One row without a score for each listener, so a report can say who was never seen."""
+        there = self._listeners(frame, views)
+        if not (new := [name for name in there if name not in self._noted]):
+            return []
+        for name in new:
+            self._noted.setdefault(name, NOBODY - 1 - len(self._noted))  # a number that no tile has
+        # All at once, as two like names that are in view together are two people.
+        spelled = self._register.names({self._noted[name]: name for name in there})
+        return [PersonReading.unseen(spelled[self._noted[name]], frame.t) for name in new]
+
+    def _listeners(self, frame: Frame, views: list[TileView]) -> list[str]:
         if frame.image is None:
-            there = [p.name for p in frame.people or () if not (p.ignored or p.presenting)]
-        else:
-            # A live room that is read from pixels is told that a camera off opts out.
-            there = [
-                view.name
-                for view in views
-                if view.name and view.sighting.sight is not Sight.PRESENTER
-                if view.sighting.sight.is_camera or not self._source.live
+            return [
+                p.name for p in frame.people or () if p.name and not (p.ignored or p.presenting)
             ]
-        rows = []
-        for name in there:
-            if name and name not in self._noted:
-                self._noted.add(name)
-                number = NOBODY - len(self._noted)  # no tile has it
-                rows.append(
-                    PersonReading.unseen(self._register.names({number: name})[number], frame.t)
-                )
-        return rows
+        camera_opts_out = self._source.live and not self._source.gives_names
+        return [
+            view.name
+            for view in views
+            if view.name and view.sighting.sight is not Sight.PRESENTER
+            if view.sighting.sight.is_camera or not camera_opts_out
+        ]
 
     def _presenter_mix(self, views: list[TileView]) -> list[float] | None:
         for _, sight, cues in (view.sighting for view in views):

@@ -157,6 +157,13 @@ def test_a_person_is_seen_only_while_they_are_in_their_chair(every):
     assert f"Never seen, so unknown:</b> {NAMES[1]}" in report.render("html")
 
 
+def test_scores_are_not_filed_under_the_like_name_of_somebody_unseen(monkeypatch):
+    names = ["Quokka Marian", "Quokka Marion"]
+    monkeypatch.setattr("tests.support.scripted.NAMES", names)
+    report = played(30, 2, lambda t, n: FACING if n else Sight.OFF, per_person=True)
+    assert report.never_seen + [person.name for person in report.people] == names
+
+
 def test_somebody_who_opts_out_of_a_watched_screen_by_their_camera_is_not_named():
     sights = {0: Sight.OFF, 1: Sight.DARK}
     report = played(30, 6, lambda t, n: sights.get(n, AWAY), live=True, per_person=True)
