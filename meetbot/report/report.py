@@ -18,7 +18,7 @@ from meetbot.nudges.dips import Dip, find_dips
 from meetbot.nudges.nudge import Nudge
 from meetbot.report.coverage import measured_share, reading_ends
 from meetbot.report.gaps import GapSpan, find_gaps
-from meetbot.report.lows import low_spells
+from meetbot.report.lows import LOW_SECONDS, low_spells
 from meetbot.report.moments import Moment, best_stretch, worth_revisiting
 from meetbot.report.outcomes import Outcome, outcome
 from meetbot.report.people import Curve, PersonView, curve_step, never_seen, person_views, thinned
@@ -112,6 +112,12 @@ class Report:
         return never_seen(self.person_readings)
 
     @property
+    def unlisted(self) -> int:
+        """At least how many people have neither scores nor a name among the never seen."""
+        most = max((reading.everybody for reading in self.measured), default=0)
+        return max(0, most - len(self.people) - len(self.never_seen))
+
+    @property
     def receipt(self) -> dict[str, str]:
         return receipt(self)
 
@@ -195,6 +201,11 @@ class Report:
         starts = [span.start for span in self.gaps]
         runs = itertools.groupby(self.measured, lambda reading: bisect_right(starts, reading.t))
         return [list(run) for _, run in runs]
+
+    @property
+    def could_show_a_dip(self) -> bool:
+        """Whether the room was ever measured for long enough at a stretch."""
+        return bool(self.dips) or any(run[-1].t - run[0].t >= LOW_SECONDS for run in self.stretches)
 
     def stop_after(
         self, t: float, causes: Collection[Gap] = tuple(Gap)

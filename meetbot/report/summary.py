@@ -36,7 +36,8 @@ def summary(report: "Report") -> str:
     if report.mean_index is None:
         return _without_an_index(report, length)
     level = f"mean index {report.mean_index:.0f} with {report.coverage}"
-    dips, nudges = counted(len(report.dips), "dip"), counted(len(report.meeting.nudges), "nudge")
+    dips = counted(len(report.dips), "dip") if report.could_show_a_dip else "dips unknown"
+    nudges = counted(len(report.meeting.nudges), "nudge")
     parts = [
         f"{length}, {percent(report.measured_share)} of it measured: {level}; {dips}, {nudges}."
     ]
@@ -51,8 +52,10 @@ def without_moments(report: "Report") -> str:
     if not report.measured:
         return summary(report)
     measured = f"the {percent(report.measured_share)} of the meeting that was measured"
-    if not (lowest := lowest_level(report)):
-        return f"Whether attention dipped is unknown: {measured} is too short to tell."
+    if not (report.could_show_a_dip and (lowest := lowest_level(report))):
+        return (
+            f"Whether attention dipped is unknown: {measured} has no stretch long enough to tell."
+        )
     t, level = lowest
     return (
         f"Nothing stood out in {measured}. The index averaged {level:.0f} in the lowest half "

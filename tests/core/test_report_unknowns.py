@@ -84,6 +84,7 @@ def test_a_meeting_that_was_hardly_measured_says_so_beside_its_mean():
     report = played(600, 6, lambda t, person: Sight.OFF if t >= 24 and person else FACING)
     assert report.summary.startswith("10:00 read, 4% of it measured: mean index 90")
     assert Gap.TOO_FEW.cause in report.summary
+    assert "dips unknown" in report.summary
     assert "Whether attention dipped is unknown" in report.render("html")
 
 
@@ -168,6 +169,11 @@ def test_somebody_who_opts_out_of_a_watched_screen_by_their_camera_is_not_named(
     sights = {0: Sight.OFF, 1: Sight.DARK}
     report = played(30, 6, lambda t, n: sights.get(n, AWAY), live=True, per_person=True)
     assert report.never_seen == [NAMES[1]]
+
+
+def test_one_learner_has_the_papers_figure_though_the_room_has_none():
+    report = played(60, 1, lambda *_: FACING, signals="expression", per_person=True)
+    assert f"{NAMES[0]}</th><td>60" in report.render("html").partition("<details>")[2]
 
 
 @pytest.mark.parametrize(
