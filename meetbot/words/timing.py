@@ -1,5 +1,6 @@
 """Moves a file's lines from its own times to the video's, and says what that assumed."""
 
+import math
 import re
 from collections.abc import Sequence
 from datetime import date
@@ -122,6 +123,17 @@ def _outside(lines: list[Line], kind: str, timing: Timing, remedy: str) -> list[
     ]
 
 
+def _within(line: Line, end: float) -> Line:
+    """A long cue also loses the words that fall outside, or the rest would seem spoken sooner."""
+    start, stop = (min(max(0, t), end) for t in (line.start, line.end))
+    length, text = line.end - line.start, line.text
+    if start < stop and length - (stop - start) > PAST_THE_END:
+        words = text.split()
+        first, last = (len(words) * (t - line.start) / length for t in (start, stop))
+        text = " ".join(words[math.floor(first) : math.ceil(last)])
+    return Line(start, stop, line.speaker, text)
+
+
 def place(parsed: Parsed, kind: str, timing: Timing) -> Placed:
     """A file that is timed by the clock counts from its first line if the start is unknown."""
     by_clock, problems = is_by_clock(parsed, timing.started), list(parsed.problems)
@@ -159,9 +171,9 @@ def place(parsed: Parsed, kind: str, timing: Timing) -> Placed:
     problems += _outside(moved[chosen], kind, timing, remedy)
     end = timing.duration or float("inf")
     lines = [
-        Line(min(max(0, start), end), min(max(0, stop), end), speaker, text)
-        for start, stop, speaker, text in moved[chosen]
+        _within(line, end)
+        for line in moved[chosen]
         # An opt-out holds though it was typed before the recording began.
-        if (stop >= 0 and start <= end) or command_in(text) in CHOICES
+        if (line.end >= 0 and line.start <= end) or command_in(line.text) in CHOICES
     ]
     return Placed(lines, parsed.names, problems)
