@@ -124,7 +124,7 @@ def test_listing_rating_opting_out_and_forgetting(either_database, command, monk
     monkeypatch.setenv("MEETBOT_KEEP_DAYS", "1")
     monkeypatch.setattr("meetbot.store.store.LONGEST_CALL", timedelta(0))
     assert command("forget", erased.id)[0] == command("forget", "--person", "guest two")[0] == 0
-    assert "81  3 of 4 visible         1  Kept" in command("list")[1]
+    assert "81      100%  3 of 4 visible         1  Kept" in command("list")[1]
     assert "You found it not helpful" in command("report")[1]
     with Store() as store, store.transaction() as connection:
         assert [row.name for row in connection.execute(schema.people.select())] == ["Guest One"]
