@@ -124,7 +124,7 @@ def _bursts(report: "Report") -> Iterator[Moment]:
 
 def _quoted(moment: Moment, report: "Report") -> Moment:
     lead_in = 0.0 if moment.kind in ("best", "monologue") else LEAD_IN
-    quotes = quotes_of(report.uncut_words, moment.start, moment.end, lead_in)
+    quotes = quotes_of(report.words, moment.start, moment.end, lead_in)
     return moment._replace(quotes=tuple(quotes))
 
 

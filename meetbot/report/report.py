@@ -3,7 +3,7 @@
 import itertools
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 from statistics import fmean, median_low
@@ -27,29 +27,10 @@ from meetbot.report.summary import summary
 from meetbot.room.reading import Gap, Reading, typical
 from meetbot.room.talk import Talker
 from meetbot.store.store import Store
-from meetbot.text import clock, counted
+from meetbot.text import counted
 from meetbot.words.words import Words
 
-OVERRUN = 60.0  # words that end later than this after the meeting are worth a warning
 _TIME = attrgetter("t")
-
-
-def _within(words: Words, duration: float) -> Words:
-    """A transcript or chat may run on past a recording that was cut."""
-    spoken = [
-        line._replace(start=max(0.0, line.start), end=min(line.end, duration))
-        for line in words.spoken
-        if line.end >= 0 and line.start < duration
-    ]
-    typed = [line for line in words.typed if 0 <= line.start <= duration]
-    problems = list(words.problems)
-    for name, lines in (("transcript", words.spoken), ("chat", words.typed)):
-        if (last := max((line.start for line in lines), default=0)) > duration + OVERRUN:
-            problems.append(
-                f"The {name} runs on to {clock(last)}, and what comes after {clock(duration)} is "
-                "left out. If the recording's start was cut, the quotes are out of step."
-            )
-    return replace(words, spoken=spoken, typed=typed, problems=problems)
 
 
 @dataclass(frozen=True)
@@ -69,13 +50,8 @@ class Report:
         return cls(meeting, store.readings(meeting), store.people(meeting), store.keep_days)
 
     @cached_property
-    def uncut_words(self) -> Words:
-        """Quotes need each cue's own length, to find their place in it."""
-        return Words.of(self.meeting)
-
-    @cached_property
     def words(self) -> Words:
-        return _within(self.uncut_words, self.meeting.duration)
+        return Words.of(self.meeting)
 
     @property
     def is_personal(self) -> bool:

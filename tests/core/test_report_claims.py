@@ -109,8 +109,7 @@ def check_times(report, data, text):
         assert key not in TIMES or 0 <= number <= duration + 0.01, key
     assert all(moment.start <= moment.end for moment in report.moments)
     assert sum(talker.seconds for talker in report.talk) <= duration + 0.01
-    # The heading has the time of day, and a warning may say how far a file runs on.
-    claims = re.sub(r"runs on to [\d:]+", "", text.partition(" long · ")[2])
+    claims = text.partition(" long · ")[2]  # the heading has the time of day
     for shown in re.findall(r"\b\d+(?::\d\d)+\b", claims):
         assert sum(int(n) * 60**i for i, n in enumerate(reversed(shown.split(":")))) <= duration
 

@@ -143,7 +143,7 @@ def test_a_transcript_that_runs_past_the_end_is_cut_there_with_a_warning(tmp_pat
     (tmp_path / "t.vtt").write_text("WEBVTT\n\n" + "".join(cues))
     report = played(100, 4, lambda *_: FACING, files={"transcript": str(tmp_path / "t.vtt")})
     assert (report.moments, report.talk[0].seconds) == ([], 100)
-    assert "The transcript runs on to 29:30" in report.render("html")
+    assert "56 of 60 lines outside the video" in report.render("html")
 
 
 @pytest.mark.parametrize("every", [1, 7, 30])
