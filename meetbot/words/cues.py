@@ -13,7 +13,7 @@ from meetbot.words.lines import Line, Parsed, seconds, speakers, spread, squeeze
 
 ROLLING_SHARE = 0.25  # with fewer cues that begin as the last one ended, somebody said it twice
 MOST_ROLLED_ROWS = 3
-HEADED_SHARE = 0.8  # Teams names nobody above the words of a voice that it does not know
+NAMELIKE_SHARE = 0.8  # of first rows; a few people write their name in lower case
 _TIME = r"((?:\d{1,3}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,7})?)"
 _ARROW = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?!\S)")  # WebVTT ignores a bad setting after it
 _PAIR = re.compile(rf"{_TIME} *[,;\t]\s*{_TIME}")
@@ -90,11 +90,12 @@ def _is_name(row: str) -> bool:
 def _names_above(cues: list[Cue], text: str) -> set[str]:
     """Teams' documents give the speaker a row, with nothing to set it apart from the words."""
     heads = [cue.rows[0] for cue in cues if len(cue.rows) > 1]
-    if not heads or "WEBVTT" in text[:200] or not _DOTTED.search(text) or _VOICE.search(text):
+    is_document = "WEBVTT" not in text[:200] and _DOTTED.search(text) and not _VOICE.search(text)
+    if not is_document or 2 * len(heads) <= len(cues):
         return set()
     if _UNPADDED.search(text):
         return set(heads)
-    named = sum(map(_is_name, heads)) >= HEADED_SHARE * len(heads) >= len(cues) / 2
+    named = sum(map(_is_name, heads)) >= NAMELIKE_SHARE * len(heads)
     recur = 3 * len(set(heads)) <= len(heads) and not any(map(_BRACKETED.fullmatch, heads))
     return set(heads) if named or recur else set()
 

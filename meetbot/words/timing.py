@@ -160,11 +160,11 @@ def place(parsed: Parsed, kind: str, timing: Timing) -> Placed:
                 f"{began}. --started gives the recording's start."
             )
     elif parsed.counts_from_session:
-        remedy = "If the session began before the recording, give --chat-offset."
         if timing.offset is None:
+            remedy = "The session may have begun earlier."
             problems.append(
-                "The chat counts from the session's start, and its offset from the recording's "
-                "is assumed to be none. --chat-offset gives it."
+                "The chat's offset from the video is assumed to be none. Give --chat-offset if "
+                "the session began before the recording."
             )
         else:
             remedy = f"Check the --chat-offset of {clock(abs(timing.offset))}."

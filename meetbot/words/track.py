@@ -8,6 +8,7 @@ from av.subtitles.stream import SubtitleStream
 from av.subtitles.subtitle import AssSubtitle
 
 from meetbot.errors import MeetbotError
+from meetbot.sources.source import MOST_PIXELS
 from meetbot.words.cues import Cue, lines_of
 from meetbot.words.lines import MOST_MEGABYTES, Parsed, speakers
 
@@ -16,7 +17,8 @@ _TEXT_CODECS = {"mov_text", "srt", "subrip", "webvtt", "ass", "ssa", "text"}
 
 def _open(video: Path) -> InputContainer:
     # The whitelist keeps a playlist, whatever its name, from reaching the network.
-    return av.open(f"file:{video}", options={"protocol_whitelist": "file"})
+    options = {"protocol_whitelist": "file", "max_pixels": str(MOST_PIXELS)}
+    return av.open(f"file:{video}", options=options)
 
 
 def _track(container: InputContainer) -> SubtitleStream | None:

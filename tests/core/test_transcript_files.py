@@ -138,6 +138,11 @@ def test_a_wrapped_cue_has_no_speaker(read):
     assert parsed.lines == [Line(1, 2, "", "Thank You for coming.")]
 
 
+def test_teams_may_name_nobody(read):
+    parsed = read("0:0:1.0 --> 0:0:2.0\nOne\ntwo\n0:0:3.0 --> 0:0:4.0\nThree\n")
+    assert parsed.lines == [Line(1, 2, "", "One two"), Line(3, 4, "", "Three")]
+
+
 @pytest.mark.parametrize("setting", ["align:", "1:2:3 " * 60 + "x"])
 def test_a_bad_cue_setting_is_ignored(read, setting):
     assert read(f"WEBVTT\n\n00:01.000 --> 00:02.000 {setting}\nHi").lines == [Line(1, 2, "", "Hi")]
