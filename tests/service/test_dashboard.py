@@ -76,6 +76,9 @@ def test_a_host_invites_follows_and_reviews_a_meeting_on_a_phone(room, service, 
     room.guests.pop()
     page.get_by_role("button", name="Helpful", exact=True).click()
     page.locator("[aria-pressed=true]").wait_for()
+    page.get_by_placeholder("agenda").fill(f"agenda {MARKUP}")
+    page.get_by_role("button", name="Send").click()
+    page.get_by_role("status").get_by_text(f"Noted! {MARKUP}").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     page.get_by_role("button", name="Leave").click()
 

@@ -55,7 +55,7 @@ function curve(points) {
   }).join("");
 }
 
-function fillCard(card, live) {
+function fillCard(card, live, addedCommands) {
   const { now } = live;
   $("h2", card).textContent = live.title + (now ? ` · ${clock(now.t)}` : "");
   $(".now", card).hidden = $(".trend", card).hidden = !now;
@@ -69,6 +69,14 @@ function fillCard(card, live) {
     button.hidden = !(live.running && offered[command]);
     button.onclick = action(() => api(`live/${live.id}/commands`, "POST", { command }));
   }
+  const form = $(".command", card), field = $("input", form);
+  form.hidden = !(live.running && addedCommands.length);
+  field.placeholder = addedCommands.join(", ");
+  form.onsubmit = action(async () => {
+    const reply = await api(`live/${live.id}/commands`, "POST", { command: field.value });
+    $(".answer", card).textContent = (await reply.json()).answer;
+    form.reset();
+  });
   showEach($(".nudges", card), "#nudge", live.nudges.toReversed(), (nudge) => nudge.key, (row, nudge) => {
     $("b", row).textContent = clock(nudge.t);
     $("span", row).textContent = nudge.text;
@@ -100,9 +108,9 @@ function fillMeeting(row, meeting) {
 }
 
 async function refresh() {
-  const { live, can_invite } = await (await api("live")).json();
+  const { live, can_invite, added_commands } = await (await api("live")).json();
   $("#invite").hidden = !can_invite;
-  showEach($("#live"), "#card", live, (one) => one.id, fillCard);
+  showEach($("#live"), "#card", live, (one) => one.id, (card, one) => fillCard(card, one, added_commands));
   const ids = live.map((one) => one.id);
   if (running === ids.join()) return;
   const past = (await (await api("meetings")).json()).meetings.filter((one) => !ids.includes(one.id));
