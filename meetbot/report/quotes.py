@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from meetbot.words.transcript import Line
+from meetbot.words.lines import Line
 from meetbot.words.words import Words
 
 LONGEST_QUOTE = 360  # holds a cue of 20 s whole

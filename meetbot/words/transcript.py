@@ -9,7 +9,6 @@ from meetbot.words.chat import is_zoom_chat
 from meetbot.words.cues import parse_cues
 from meetbot.words.docx import read_docx
 from meetbot.words.lines import MOST_MEGABYTES, Parsed
-from meetbot.words.lines import Line as Line
 from meetbot.words.turns import parse_turns
 
 _MATROSKA = b"\x1a\x45\xdf\xa3"

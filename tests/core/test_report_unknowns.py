@@ -14,7 +14,7 @@ from meetbot.report.quotes import quotes_of
 from meetbot.report.report import Report
 from meetbot.room.reading import Gap
 from meetbot.text import clock
-from meetbot.words.transcript import Line
+from meetbot.words.lines import Line
 from meetbot.words.words import Words
 from tests.support.scripted import AWAY, FACING, NAMES, SHUT, SLIDES, played
 
