@@ -39,7 +39,11 @@ def _kept(report: "Report") -> str:
         *[f"scores, by name, for {len(report.people)} of the people"] * meeting.per_person,
         *[f"{counted(len(report.never_seen), 'name')} with no score"] * bool(report.never_seen),
     ]
-    never = "picture, sound or words" if meeting.per_person else "name, picture, sound or words"
+    if meeting.left_out:
+        kept.append("salted hashes of names to hide")
+    never = "picture, sound or words"
+    if not meeting.per_person:
+        never = f"name, {never}, beyond what the title or a path holds"
     until = f"It stays until you run meetbot forget {meeting.id}"
     if report.keep_days:
         last_day = meeting.started + timedelta(report.keep_days)

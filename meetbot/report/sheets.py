@@ -74,7 +74,8 @@ def _header(sample: str, separator: str) -> _Header | None:
         _Row(line, cells[:MOST_COLUMNS])
         for line, cells in itertools.islice(_rows(sample, separator), 500)
     ]
-    last_rating, width = {}, 0
+    last_rating: dict[int, int] = {}
+    width = 0
     for line, cells in rows:
         if rated := [n for n, cell in enumerate(cells) if is_rating(cell)]:
             last_rating |= dict.fromkeys(rated, line)
