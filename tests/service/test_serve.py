@@ -134,6 +134,7 @@ def test_init_checks_the_tokens_sends_a_test_and_keeps_them_private(
 ):
     monkeypatch.delenv("MEETBOT_SLACK_TOKEN")
     monkeypatch.delenv("MEETBOT_SLACK_USER")
+    monkeypatch.delenv("MEETBOT_EU_WORK_OR_SCHOOL")
     wrong, right = ([token, "u0host", slack.APP_TOKEN] for token in ("xoxb-typo", slack.TOKEN))
     answers = iter([30, *wrong, *right])
     monkeypatch.setattr("typer.confirm", lambda *_, **__: True)
