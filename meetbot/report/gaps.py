@@ -8,7 +8,7 @@ from typing import NamedTuple
 from meetbot.room.reading import SETTLING, Gap, Reading
 
 SHORTEST_GAP = 8.0  # a shorter one, as while a new layout is found, hides nothing
-_LISTED_HOWEVER_SHORT = (Gap.PAUSED, Gap.TASK)
+_LISTED_HOWEVER_SHORT = (Gap.PAUSED, Gap.TASK, Gap.REJOINING)
 
 
 class GapSpan(NamedTuple):

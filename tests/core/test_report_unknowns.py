@@ -10,6 +10,7 @@ from meetbot import Meeting, Reading
 from meetbot.cues.cues import Sight
 from meetbot.nudges.nudge import Nudge
 from meetbot.report.coverage import percent
+from meetbot.report.gaps import find_gaps
 from meetbot.report.quotes import quotes_of
 from meetbot.report.report import Report
 from meetbot.room.reading import Gap
@@ -185,3 +186,8 @@ def test_the_papers_understanding_is_folded_away_unless_their_index_is_used(inde
     assert found
     assert "understanding" not in before.partition("<body>")[2].lower()
     assert "Understanding" in folded
+
+
+def test_a_brief_absence_from_the_call_is_not_put_down_to_the_gap_around_it():
+    readings = [Reading(t, 1, 0, Gap.REJOINING if 30 <= t < 33 else Gap.TOO_FEW) for t in range(60)]
+    assert (30, 33, Gap.REJOINING) in find_gaps(readings, range(1, 61), 60)
