@@ -1,4 +1,4 @@
-"""`python -m meetbot_train`: the whole plan behind the shipped model, a step at a time."""
+"""`python -m meetbot_train`: a plan of teachers and a student, a step at a time."""
 
 import tomllib
 from pathlib import Path
