@@ -35,7 +35,8 @@ def _convolutions(
             scopes = pairwise(node.name.split("/")[2:])
             name = ".".join(outer for outer, inner in scopes if not inner.startswith(outer + "."))
             input_step, weight, step, bias = (stored[node.input[index]] for index in (1, 3, 4, 8))
-            yield name, (weight * step.view(-1, 1, 1, 1), bias * step * input_step)
+            folded = weight * step.view(-1, 1, 1, 1), bias * step * input_step
+            yield name.removeprefix("backbone."), folded  # a scope that only some networks have
 
 
 def _unfold(gain: Tensor, bias: Tensor, norm: nn.BatchNorm2d, inputs: tuple[Tensor]) -> None:
