@@ -9,8 +9,7 @@ import typer
 
 from bench.simulator import cues
 from bench.simulator.scenario import Scenario, mixed
-from bench.simulator.scoring import Score, score
-from bench.simulator.scoring import deadline as deadline
+from bench.simulator.scoring import Score, deadline, score
 from meetbot.choices import SensitivityName
 from meetbot.nudges.nudge import Nudge
 from meetbot.nudges.policy import Policy
